@@ -1,0 +1,31 @@
+"""Load a model folder on the best runtime that this machine has."""
+
+from ctypes.util import find_library
+from pathlib import Path
+
+from inference.runtimes.quantised import QuantisedRuntime, cached_graph
+from inference.scorer import Scorer
+from inference.spec import Spec, load_reader
+
+DEVICES = ("auto", "cpu", "cuda")
+
+
+def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
+    spec, reader = Spec.load(folder), load_reader(folder)
+    if device == "cuda" or (device == "auto" and _has_cuda()):
+        import torch
+
+        from inference.runtimes.batched import BatchedRuntime
+        from inference.weights import load_network
+
+        return Scorer(spec, reader, BatchedRuntime(load_network(folder), reader, torch.device("cuda")))
+    return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader))
+
+
+def _has_cuda() -> bool:
+    # Importing torch costs seconds and 300 MB, so look for the driver first.
+    if not find_library("cuda"):
+        return False
+    import torch
+
+    return torch.cuda.is_available()

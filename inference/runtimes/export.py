@@ -1,0 +1,46 @@
+"""Turn a model folder into an int8 ONNX graph: `python -m inference.runtimes.export FOLDER FILE`."""
+
+import logging
+import sys
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from inference.reader import Inputs
+from inference.runtimes.batched import to_tensors
+from inference.spec import load_reader
+from inference.weights import load_network
+
+
+def export(folder: Path, graph: Path) -> None:
+    reader = load_reader(folder)
+    example = reader.pack([reader.read(["an", "unremarkable", "example"])])
+    with TemporaryDirectory(dir=graph.parent) as scratch:
+        exact, quantised = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
+        torch.onnx.export(
+            load_network(folder, attention="eager"),
+            tuple(to_tensors(example, torch.device("cpu"))),
+            exact,
+            input_names=list(Inputs._fields),
+            dynamic_axes={"tokens": {1: "T"}, "token_words": {1: "T"}, "grams": {1: "W"}},
+            dynamo=False,
+        )
+        # Seven-bit weights, since eight overflow on x86 processors that lack VNNI.
+        quantize_dynamic(
+            exact,
+            quantised,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+        )
+        quantised.replace(graph)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    export(Path(sys.argv[1]), Path(sys.argv[2]))

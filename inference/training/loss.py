@@ -1,0 +1,49 @@
+"""One loss over all heads. What is unknown is skipped, or taken from a teacher."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from inference.spec import CATEGORIES, HATE, INSIDE, INTENSITY, OFFENSIVE
+
+TERM_WEIGHT, INTENSITY_WEIGHT, SPAN_WEIGHT, CATEGORY_WEIGHT = 0.3, 3.0, 0.15, 0.08
+# Details are shown only for flagged posts, so harmless posts say little about them.
+HARMLESS_DETAIL_WEIGHT = 0.1
+TEACHER_SHARE = 0.6
+
+Outputs = tuple[Tensor, Tensor]  # (B, post outputs), (B, W, word outputs)
+
+
+def label_loss(logits: Outputs, answers: Outputs, real: Tensor, teacher: Outputs | None) -> Tensor:
+    """The sum over the batch. `real` is (B, W), and false for padding."""
+    post_logits, word_logits = (each.float() for each in logits)
+    post, words = answers
+    if teacher:
+        taught_post, taught_words = (each.float() for each in teacher)
+        inside = taught_words[..., INSIDE, None].sigmoid()
+        post = _blend(post, taught_post.sigmoid())
+        words = _blend(words, torch.cat([inside, taught_words[..., CATEGORIES].softmax(2)], 2))
+
+    marked = (words[..., INSIDE].nan_to_num() * real).amax(1)
+    abusive = torch.maximum(post[:, OFFENSIVE].nan_to_num(1), marked)
+    detail = abusive.clamp(min=HARMLESS_DETAIL_WEIGHT)[:, None]  # (B, 1)
+    weights = (TERM_WEIGHT * detail).repeat(1, post.shape[1])
+    weights[:, INTENSITY] = INTENSITY_WEIGHT * detail[:, 0]
+    weights[:, HATE] = weights[:, OFFENSIVE] = 1
+
+    in_span = words[..., INSIDE].nan_to_num() * real
+    surprise = -words[..., CATEGORIES].nan_to_num() * word_logits[..., CATEGORIES].log_softmax(2)
+    return (
+        _known_loss(post_logits, post, weights)
+        + SPAN_WEIGHT * _known_loss(word_logits[..., INSIDE], words[..., INSIDE], real * detail)
+        + CATEGORY_WEIGHT * (surprise.sum(2) * in_span).sum()
+    )
+
+
+def _blend(known: Tensor, taught: Tensor) -> Tensor:
+    return torch.where(known.isnan(), taught, known.lerp(taught, TEACHER_SHARE))
+
+
+def _known_loss(logits: Tensor, answers: Tensor, weights: Tensor) -> Tensor:
+    weights = weights * ~answers.isnan()
+    return binary_cross_entropy_with_logits(logits, answers.nan_to_num(), weights, reduction="sum")
