@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from annotations.label import HARMLESS, MAX_INTENSITY, Label, Span, sorted_terms
 from annotations.offsets import grapheme_edges, widen
 from inference.spec import CATEGORIES, HATE, INSIDE, INTENSITY, OFFENSIVE, Cut, Spec
-from inference.words import HANDLE, LINK
+from annotations.patterns import HANDLE, LINK
 
 Floats = NDArray[np.float32]
 

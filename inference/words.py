@@ -8,8 +8,8 @@ from itertools import product
 
 import regex
 
-LINK = r"(?i:https?://|www\.)\S+"
-HANDLE = r"@[A-Za-z0-9_]{1,30}"
+from annotations.patterns import HANDLE, LINK
+
 _LETTER = r"[\p{L}\p{N}\p{M}\p{Cf}]"
 _WORD = regex.compile(
     rf"""

@@ -5,7 +5,7 @@ Each is a function of counts that add up over posts, so a resample is one weight
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ Counts = NDArray[np.float64]
 RESAMPLES = 1000
 
 
-class Figure(NamedTuple):
+class Figure(TypedDict):
     value: float
     low: float
     high: float
@@ -27,18 +27,19 @@ class Sample:
     totals: Counts
 
     @classmethod
-    def of(cls, per_post: ArrayLike, resamples: int = RESAMPLES) -> "Sample":
+    def of(cls, per_post: ArrayLike) -> "Sample":
         counts = np.asarray(per_post, float)
         flat, size = counts.reshape(len(counts), -1), len(counts)
         random = np.random.default_rng(0)
-        draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(resamples))
+        draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
         totals = np.stack([flat.sum(0), *(weights @ flat for weights in draws)])
         return cls(totals.reshape(-1, *counts.shape[1:]))
 
     def figure(self, measure: Callable[[Counts], Counts]) -> Figure:
         values = measure(self.totals)
         low, high = np.percentile(values, [2.5, 97.5])
-        return Figure(*(round(float(each), 4) for each in (values[0], low, high)))
+        value, low, high = (round(float(each), 4) for each in (values[0], low, high))
+        return Figure(value=value, low=low, high=high)
 
 
 def ratio(above: Counts, below: Counts) -> Counts:
@@ -59,6 +60,6 @@ def f1(counts: Counts) -> Counts:
     return ratio(2 * counts[..., 0], counts[..., 1] + counts[..., 2])
 
 
-def mean(values: ArrayLike, resamples: int = RESAMPLES) -> Figure:
+def mean(values: ArrayLike) -> Figure:
     column = np.asarray(values, float)
-    return Sample.of(column / len(column), resamples).figure(lambda totals: totals)
+    return Sample.of(column / len(column)).figure(lambda totals: totals)

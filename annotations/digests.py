@@ -1,0 +1,21 @@
+"""Tell when two texts are the same, or copies of each other."""
+
+import hashlib
+import unicodedata
+
+import regex
+
+from annotations.patterns import HANDLE, LINK
+
+_IGNORED = regex.compile(rf"{LINK}|{HANDLE}|[\s\p{{Cf}}]+")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def copy_digest(text: str) -> str:
+    """The same for texts that differ only in case, handles, links and spacing."""
+    bare = unicodedata.normalize("NFKC", _IGNORED.sub("", text))
+    # A capital I may be either Turkish letter, so copies cannot tell the two apart.
+    return digest(bare.replace("İ", "i").replace("ı", "i").casefold())

@@ -1,0 +1,75 @@
+from django.db import models
+from django.utils import timezone
+
+from annotations.language import LANGUAGES
+
+
+class Term(models.Model):
+    """A category, target or group. Retired, never deleted, since stored labels name it."""
+
+    class Kind(models.TextChoices):
+        CATEGORY = "categories"
+        TARGET = "targets"
+        GROUP = "groups"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    key = models.SlugField(db_index=False)
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (models.UniqueConstraint(fields=("kind", "key"), name="term_key"),)
+
+
+class Example(models.Model):
+    """One exact text. Copies that differ only in case, handles, links or spacing share a split."""
+
+    class Split(models.TextChoices):
+        TRAIN = "train"
+        DEV = "dev"
+        TEST = "test"
+
+    text = models.TextField()
+    digest = models.CharField(max_length=64, unique=True)
+    copy_digest = models.CharField(max_length=64, db_index=True)
+    language = models.CharField(max_length=8, choices=LANGUAGES)
+    split = models.CharField(max_length=8, choices=Split)
+
+
+class StoredLabel(models.Model):
+    """One label for an example. Its provenance is copied in, so it outlives the post."""
+
+    class State(models.TextChoices):
+        VOTE = "vote"
+        SETTLED = "settled"
+        SUPERSEDED = "superseded"
+
+    class Method(models.TextChoices):
+        ACCEPTED = "accepted"
+        CORRECTED = "corrected"
+        BLIND = "blind"
+        AUDITED = "audited"
+        BULK = "bulk"
+        IMPORTED = "imported"
+
+    example = models.ForeignKey(Example, models.CASCADE, related_name="labels")
+    value = models.JSONField()
+    state = models.CharField(max_length=16, choices=State, default=State.VOTE)
+    method = models.CharField(max_length=16, choices=Method)
+    by_model = models.BooleanField(default=False)
+    labeller = models.CharField(max_length=150)
+    origin = models.CharField(max_length=100)
+    reference = models.CharField(max_length=200)
+    predicted = models.JSONField(null=True)
+    model_version = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Dataset(models.Model):
+    """A frozen list of labels."""
+
+    name = models.CharField(max_length=100, unique=True)
+    labels = models.ManyToManyField(StoredLabel, related_name="datasets")
+    created_at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,34 @@
+"""The folder broker: kombu's filesystem transport, made safe for concurrent readers and writers."""
+
+import time
+from pathlib import Path
+from queue import Empty
+from typing import Any
+from uuid import uuid4
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps, loads
+
+
+class Channel(filesystem.Channel):  # type: ignore[misc]
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+        # kombu writes in place, so a worker can read half a message and crash.
+        message = Path(self.data_folder_out, f"{time.time_ns()}_{uuid4()}.{queue}.msg")
+        unfinished = message.with_suffix(".part")
+        unfinished.write_text(dumps(payload), "utf-8")
+        unfinished.rename(message)
+
+    def _get(self, queue: str) -> Any:
+        # kombu claims a message by moving it to TMPDIR, which is not atomic across filesystems.
+        for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
+            try:
+                payload = message.read_bytes()
+                message.unlink()
+            except FileNotFoundError:
+                continue  # another worker took it
+            return loads(payload)
+        raise Empty
+
+
+class Transport(filesystem.Transport):  # type: ignore[misc]
+    Channel = Channel

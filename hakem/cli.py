@@ -1,0 +1,7 @@
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    execute_from_command_line(sys.argv)

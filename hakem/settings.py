@@ -1,0 +1,147 @@
+import os
+from pathlib import Path
+
+import environ
+
+from hakem import data_folder
+
+env = environ.Env()
+
+PACKAGE = Path(__file__).resolve().parent
+# The wheel carries templates and static files inside the package; a clone has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DATA_DIR = data_folder.prepare(Path(env.str("HAKEM_DATA_DIR", "") or "~/.hakem"))
+MODEL_CACHE = Path(env.str("HAKEM_CACHE_DIR", "") or DATA_DIR / "cache")
+MODEL_DEVICE = env.str("HAKEM_DEVICE", "auto")
+
+SECRET_KEY = env.str("HAKEM_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "annotations",
+    "inference",
+    "moderation",
+    "hakem",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "hakem.middleware.limit_body",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "hakem.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+TIME_ZONE = "UTC"
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if database_url := env.str("DATABASE_URL", ""):
+    database = env.db_url_config(database_url)
+else:
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "hakem.sqlite3"}
+if database["ENGINE"].endswith("sqlite3"):
+    # A deferred transaction that later writes fails at once if another writer got in first.
+    database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+    database["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+AUTH_USER_MODEL = "moderation.User"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "moderation.api.access.KeyAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["moderation.api.access.IsPerson"],
+    "DEFAULT_PARSER_CLASSES": ["moderation.api.parsing.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "moderation.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Hakem API",
+    "DESCRIPTION": "Send posts, read their predictions and decisions, and review them.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+}
+
+if redis_url := env.str("REDIS_URL", ""):
+    CELERY_BROKER_URL = redis_url
+else:
+    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_TRANSPORT = "hakem.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": os.fspath(DATA_DIR / "broker"),
+        "data_folder_out": os.fspath(DATA_DIR / "broker"),
+        "control_folder": os.fspath(DATA_DIR / "broker-control"),
+        "polling_interval": 0.05,
+    }
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TASK_ROUTES = {"moderation.tasks.score": {"queue": "scoring"}}
+CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
+CELERY_BEAT_SCHEDULE = {
+    "recover lost wake-ups and dead workers' posts": {
+        "task": "moderation.tasks.score",
+        "schedule": 10,
+        "options": {"expires": 10},
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,18 @@
+from django.db import connection
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+
+def health(request: HttpRequest) -> JsonResponse:
+    connection.ensure_connection()
+    return JsonResponse({"status": "ok"})
+
+
+urlpatterns = [
+    path("healthz", health),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("api/v1/", include("moderation.api.urls")),
+    path("", include("moderation.pages.urls")),
+]

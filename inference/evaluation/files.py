@@ -1,0 +1,39 @@
+"""Run a model over the rows of a file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from annotations.label import Label
+from annotations.language import detect_language, from_tag
+from annotations.rows import Row, RowError, read_rows
+from inference.evaluation.measures import Pair, Section, measure
+from inference.scorer import Scorer
+
+ROWS_AT_ONCE = 2048
+
+
+def predict_rows(scorer: Scorer, rows: Iterable[Row]) -> Iterator[Pair]:
+    """In order and in flat memory. Each row comes back with its language, detected if absent."""
+    remaining = iter(tqdm(rows, unit=" posts", disable=None, leave=False))
+    while chunk := list(islice(remaining, ROWS_AT_ONCE)):
+        for row, prediction in zip(chunk, scorer.score([row.text for row in chunk]), strict=True):
+            language = from_tag(row.language) if row.language else detect_language(row.text)
+            yield Pair(replace(row, language=language), prediction)
+
+
+def evaluate_file(scorer: Scorer, path: Path, split: str | None) -> Section:
+    rows = [row for row in read_rows(path) if row.label != Label()]
+    if not rows:
+        raise RowError(f"{path} has no labels. A row needs a verdict, or hate and offensive, or spans.")
+    split = split or ("test" if any(row.split == "test" for row in rows) else "all")
+    pairs = list(predict_rows(scorer, [row for row in rows if split in ("all", row.split)]))
+    if not pairs:
+        raise RowError(f"{path} has no labelled rows whose split is {split}.")
+    names = sorted({str(row.language) for row, _ in pairs})
+    languages = {name: measure([p for p in pairs if p.row.language == name]) for name in names}
+    overall = measure(pairs) if len(names) > 1 else languages[names[0]]
+    return {"file": str(path), "split": split, "overall": overall, "languages": languages}

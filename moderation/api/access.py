@@ -1,0 +1,48 @@
+"""Who is calling: a source or a person."""
+
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+
+from moderation.models import Key, User
+from moderation.people.accounts import find_key
+
+
+class KeyAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Key] | None:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        if key := find_key(secret.strip()):
+            return key.user or AnonymousUser(), key
+        raise AuthenticationFailed("This key is not known.")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class KeySchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = KeyAuthentication
+    name = "key"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class IsSource(BasePermission):
+    message = "This needs a source's key."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.auth, Key) and request.auth.source is not None
+
+
+class IsPerson(BasePermission):
+    message = "This needs a person's key."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return request.user.is_authenticated

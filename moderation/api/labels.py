@@ -1,0 +1,83 @@
+"""Labels, predictions and decisions as the API shows them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotations.label import MAX_INTENSITY, VERDICTS, Label
+from moderation.models import Action, Decision, Prediction
+
+MAX_SPANS = 25_000
+MAX_TERMS = 200
+
+
+def _terms() -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(max_length=50), max_length=MAX_TERMS, allow_null=True, default=None
+    )
+
+
+class SpanSerializer(serializers.Serializer[Any]):
+    start = serializers.IntegerField(help_text="In Unicode code points.")
+    end = serializers.IntegerField(help_text="Exclusive.")
+    category = serializers.CharField(max_length=50, allow_null=True)
+    score = serializers.FloatField(read_only=True, help_text="In predictions only.")
+
+
+class LabelSerializer(serializers.Serializer[Any]):
+    """A field that is null or left out is unknown, which is not the same as empty."""
+
+    verdict = serializers.ChoiceField(VERDICTS)
+    spans = serializers.ListField(
+        child=SpanSerializer(), max_length=MAX_SPANS, allow_null=True, default=None
+    )
+    categories = _terms()
+    targets = _terms()
+    groups = _terms()
+    intensity = serializers.IntegerField(
+        min_value=0, max_value=MAX_INTENSITY, allow_null=True, default=None
+    )
+
+
+class DecideSerializer(LabelSerializer):
+    action = serializers.ChoiceField(
+        Action.values, allow_null=True, default=None, help_text="By default, the queue's for the verdict."
+    )
+
+    def to_label(self) -> Label:
+        value = dict(self.validated_data)
+        # Spans say which categories there are; a list copied from the prediction may be stale.
+        if value["spans"] and all(span["category"] for span in value["spans"]):
+            value["categories"] = None
+        return Label.from_json(value)
+
+
+class ScoresSerializer(serializers.Serializer[Any]):
+    hate = serializers.FloatField()
+    offensive = serializers.FloatField()
+
+
+class PredictionSerializer(LabelSerializer):
+    scores = ScoresSerializer()
+    model_version = serializers.CharField()
+    language_supported = serializers.BooleanField(
+        help_text="If false, the model does not know the post's language: do not rely on it."
+    )
+
+    def to_representation(self, instance: Prediction) -> dict[str, Any]:
+        details = {
+            "model_version": instance.version.name,
+            "language_supported": instance.revision.language_supported,
+        }
+        return super().to_representation(instance.value | details)
+
+
+class DecisionSerializer(LabelSerializer):
+    id = serializers.IntegerField()
+    action = serializers.ChoiceField(Action.values)
+    method = serializers.CharField(help_text="accepted, corrected, or blind if no prediction was shown.")
+    created_at = serializers.DateTimeField()
+
+    def to_representation(self, instance: Decision) -> dict[str, Any]:
+        details = {name: getattr(instance, name) for name in ("id", "action", "method", "created_at")}
+        return super().to_representation(instance.value | details)

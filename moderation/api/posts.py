@@ -1,0 +1,129 @@
+"""What a source calls."""
+
+from typing import Any, cast
+
+from django.core.validators import RegexValidator, URLValidator
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.language import LANGUAGES, from_tag
+from moderation.api.access import IsSource, KeyAuthentication
+from moderation.api.errors import ErrorSerializer
+from moderation.api.labels import DecisionSerializer, PredictionSerializer
+from moderation.intake.receive import MAX_POSTS, MAX_TEXT, Incoming, receive
+from moderation.models import Key, Post, Source
+
+OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class TextField(serializers.CharField):
+    """Kept exactly as it came. A whole number will do, but a float may have lost digits."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(trim_whitespace=False, allow_blank="required" in options, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if isinstance(data, float):
+            self.fail("invalid")
+        text = super().to_internal_value(data)
+        if self.max_length and len(text) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        if self.required and text.isspace():
+            self.fail("blank")
+        return text
+
+
+class IncomingSerializer(serializers.Serializer[Any]):
+    id = TextField(
+        max_length=200,
+        validators=[RegexValidator(r"[\x00-\x1f]", "May not hold control characters.", inverse_match=True)],
+        help_text="The source's own id for the post.",
+    )
+    text = TextField(max_length=MAX_TEXT)
+    language = serializers.RegexField(
+        r"^(?:[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]+)*|mixed|other)$",
+        max_length=35,
+        allow_blank=True,
+        error_messages={"invalid": "Must be a language tag such as tr or ar-EG, or mixed, or other."},
+        help_text="Detected when absent.",
+        **OPTIONAL,
+    )
+    author = TextField(max_length=200, **OPTIONAL)
+    thread_id = TextField(max_length=200, **OPTIONAL)
+    thread_title = TextField(max_length=1000, **OPTIONAL)
+    parent_text = TextField(max_length=MAX_TEXT, **OPTIONAL)
+    url = TextField(max_length=2000, validators=[URLValidator(["http", "https"])], **OPTIONAL)
+    created_at = serializers.DateTimeField(**OPTIONAL)
+    edited_at = serializers.DateTimeField(**OPTIONAL)
+    reports = serializers.IntegerField(min_value=0, max_value=2**31 - 1, **OPTIONAL)
+
+    def validate(self, attrs: dict[str, Any]) -> Incoming:
+        if attrs.get("language"):
+            attrs["language"] = from_tag(attrs["language"])
+        return Incoming(**{name: value for name, value in attrs.items() if value is not None})
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    outcome = serializers.ChoiceField(["created", "edited", "unchanged"])
+
+
+class PostSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(source="external_id")
+    text = serializers.CharField(source="revision.text")
+    language = serializers.ChoiceField(list(LANGUAGES), source="revision.language")
+    state = serializers.ChoiceField(["scoring", "queued", "decided"])
+    prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
+    decision = DecisionSerializer(allow_null=True)
+
+
+def _one_or_many(name: str, kind: type[serializers.Serializer[Any]]) -> PolymorphicProxySerializer:
+    return PolymorphicProxySerializer(name, [kind(), kind(many=True)], None, many=False)
+
+
+class SourceView(APIView):
+    authentication_classes = (KeyAuthentication,)
+    permission_classes = (IsSource,)
+
+    @property
+    def source(self) -> Source:
+        return cast(Source, cast(Key, self.request.auth).source)
+
+
+class PostsView(SourceView):
+    @extend_schema(
+        summary="Send one post, or a list of up to 1,000",
+        request=_one_or_many("Posts", IncomingSerializer),
+        responses={
+            200: (receipts := _one_or_many("Receipts", ReceiptSerializer)),
+            201: receipts,
+            400: ErrorSerializer,
+        },
+    )
+    def post(self, request: Request) -> Response:
+        """Safe to retry. The same id with new text is an edit. If any row is bad, none is stored."""
+        body: Any = request.data
+        many = isinstance(body, list)
+        if many and len(body) > MAX_POSTS:
+            raise serializers.ValidationError(f"Send at most {MAX_POSTS:,} posts in one request.")
+        incoming = IncomingSerializer(data=body if many else [body], many=True)
+        incoming.is_valid(raise_exception=True)
+        rows = incoming.validated_data
+        outcomes = receive(self.source, rows)
+        receipts = [{"id": row.id, "outcome": each} for row, each in zip(rows, outcomes, strict=True)]
+        return Response(receipts if many else receipts[0], 201 if "created" in outcomes else 200)
+
+
+class PostView(SourceView):
+    @extend_schema(
+        summary="Read a post's prediction and decision",
+        responses={200: PostSerializer, 404: ErrorSerializer},
+    )
+    def get(self, request: Request, id: str) -> Response:
+        related = ("decision", "revision__prediction__version", "revision__prediction__revision")
+        post = get_object_or_404(Post.objects.select_related(*related), source=self.source, external_id=id)
+        return Response(PostSerializer(post).data)

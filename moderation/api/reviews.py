@@ -1,0 +1,68 @@
+"""What a moderator's client calls."""
+
+from typing import Any, cast
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from moderation.api.errors import ErrorSerializer
+from moderation.api.labels import DecideSerializer, DecisionSerializer, PredictionSerializer
+from moderation.models import Review, User
+from moderation.review.decisions import decide
+from moderation.review.errors import ConflictError
+from moderation.review.leases import lease_next, renew, reviews_of
+
+
+class ShownPostSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(source="post.external_id")
+    text = serializers.CharField()
+    language = serializers.CharField()
+
+
+class ReviewSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    post = ShownPostSerializer(source="task.revision")
+    prediction = PredictionSerializer(allow_null=True)
+    expires_at = serializers.DateTimeField()
+
+
+def own_review(request: Request, id: int) -> Review:
+    return get_object_or_404(reviews_of(cast(User, request.user)), pk=id)
+
+
+class ReviewsView(APIView):
+    @extend_schema(
+        summary="Lease the riskiest waiting post",
+        request=None,
+        responses={201: ReviewSerializer, 204: None, 409: ErrorSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        review = lease_next(cast(User, request.user))
+        return Response(ReviewSerializer(review).data, 201) if review else Response(status=204)
+
+
+class RenewalView(APIView):
+    @extend_schema(summary="Keep a lease", request=None, responses={204: None, 409: ErrorSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        if not renew(own_review(request, id)):
+            raise ConflictError("This lease has ended.")
+        return Response(status=204)
+
+
+class DecisionView(APIView):
+    @extend_schema(
+        summary="Decide a leased post",
+        request=DecideSerializer,
+        responses={200: DecisionSerializer, 201: DecisionSerializer, 400: ErrorSerializer, 409: ErrorSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        """Safe to retry: the same label again answers 200 with the same decision."""
+        review = own_review(request, id)
+        form = DecideSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        decision, is_new = decide(review, form.to_label(), action=form.validated_data["action"])
+        return Response(DecisionSerializer(decision).data, 201 if is_new else 200)

@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class ModerationConfig(AppConfig):
+    name = "moderation"
+
+    def ready(self) -> None:
+        post_migrate.connect(_install_defaults, sender=self)
+
+
+def _install_defaults(**signal: Any) -> None:
+    from moderation.defaults import install_defaults
+
+    install_defaults()

@@ -1,0 +1,139 @@
+"""Take posts in: new ones, edits, and retries that change nothing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+
+from annotations.digests import digest
+from annotations.language import detect_language
+from moderation.models import Event, Post, Queue, Revision, Source, Task
+from moderation.risk import UNKNOWN_RISK
+from moderation.scoring.leases import unleased
+from moderation.tasks import wake_scorer
+
+MAX_TEXT = 50_000
+MAX_POSTS = 1_000
+
+Outcome = Literal["created", "edited", "unchanged"]
+
+
+@dataclass(frozen=True)
+class Incoming:
+    id: str
+    text: str
+    language: str = ""
+    author: str = ""
+    thread_id: str = ""
+    thread_title: str = ""
+    parent_text: str = ""
+    url: str = ""
+    created_at: datetime | None = None
+    edited_at: datetime | None = None
+    reports: int = 0
+
+
+def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
+    """All of the rows are stored, or none."""
+    wordings = [_wording(row) for row in rows]
+    with transaction.atomic():
+        # One request per source at a time, so that two copies of a new post cannot both be new.
+        Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+        stored = Post.objects.filter(source=source, external_id__in={row.id for row in rows})
+        posts = {post.external_id: post for post in stored.select_for_update(no_key=True)}
+        history = _history(list(posts.values()))
+        outcomes: list[Outcome] = []
+        fresh, touched = [], []
+        for row, wording in zip(rows, wordings, strict=True):
+            if row.id not in posts:
+                posts[row.id] = _post(source, row)
+            post, earlier = posts[row.id], history[row.id]
+            outcome = _classify(row, wording.digest, post, earlier)
+            if outcome != "unchanged":
+                wording.post = post
+                earlier.append(wording.digest)
+                fresh.append(wording)
+            if _catch_up(post, row) and post.pk:
+                touched.append(post)
+            outcomes.append(outcome)
+        Post.objects.bulk_create([post for post in posts.values() if not post.pk])
+        Post.objects.bulk_update(touched, ["reports", "edited_at"])
+        if fresh:
+            edits = [w for w, each in zip(wordings, outcomes, strict=True) if each == "edited"]
+            _queue(fresh, edits)
+    return outcomes
+
+
+def _classify(row: Incoming, wording: str, post: Post, earlier: Sequence[str]) -> Outcome:
+    if not earlier:
+        return "created"
+    if wording == earlier[-1] or (row.edited_at and post.edited_at and row.edited_at < post.edited_at):
+        return "unchanged"
+    # An earlier wording is a late retry, unless its time shows that the author went back to it.
+    if wording in earlier and row.edited_at in (None, post.edited_at):
+        return "unchanged"
+    return "edited"
+
+
+def _catch_up(post: Post, row: Incoming) -> bool:
+    """Both only ever rise, so that a late retry cannot take them back."""
+    before = post.reports, post.edited_at
+    post.reports = max(post.reports, row.reports)
+    post.edited_at = max(filter(None, (post.edited_at, row.edited_at)), default=None)
+    return before != (post.reports, post.edited_at)
+
+
+def _history(posts: Sequence[Post]) -> defaultdict[str, list[str]]:
+    """The digests of each post's wordings, oldest first."""
+    history = defaultdict(list)
+    revisions = Revision.objects.filter(post__in=posts).order_by("id")
+    for external_id, wording in revisions.values_list("post__external_id", "digest"):
+        history[external_id].append(wording)
+    return history
+
+
+def _queue(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None:
+    # If posts are already waiting, the worker has been woken and will find these too.
+    if not unleased().exists():
+        transaction.on_commit(wake_scorer)
+    Revision.objects.bulk_create(fresh)
+    newest = Revision.objects.filter(post=OuterRef("pk")).order_by("-id").values("id")[:1]
+    posts = Post.objects.filter(pk__in={revision.post_id for revision in fresh})
+    posts.update(revision=Subquery(newest), decision=None)
+    Task.objects.filter(
+        revision__post__in={revision.post_id for revision in edits},
+        state__in=(Task.State.UNSCORED, Task.State.WAITING),
+    ).update(state=Task.State.CANCELLED)
+    queue = Queue.objects.get(is_default=True)
+    current = {revision.post_id: revision for revision in fresh}.values()
+    Task.objects.bulk_create(Task(revision=each, queue=queue, risk=UNKNOWN_RISK) for each in current)
+    Event.objects.bulk_create(
+        Event(kind=Event.Kind.POST_EDITED, post=each.post, details={"revision": each.pk})
+        for each in edits
+    )
+
+
+def _post(source: Source, row: Incoming) -> Post:
+    return Post(
+        source=source,
+        external_id=row.id,
+        author=row.author,
+        thread_id=row.thread_id,
+        created_at=row.created_at,
+    )
+
+
+def _wording(row: Incoming) -> Revision:
+    return Revision(
+        text=row.text,
+        digest=digest(row.text),
+        language=row.language or detect_language(row.text),
+        thread_title=row.thread_title,
+        parent_text=row.parent_text,
+        url=row.url,
+        edited_at=row.edited_at,
+    )

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, call_command
+from filelock import FileLock
+
+from annotations.rows import RowError
+
+
+class SiteCommand(BaseCommand):
+    """Works on an empty data folder, and reports bad input without a traceback."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            call_command("migrate", verbosity=0, skip_checks=True)
+        try:
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except (RowError, FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            raise CommandError(error) from error

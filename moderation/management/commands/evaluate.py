@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from inference.evaluation.files import evaluate_file
+from inference.evaluation.tables import format_report
+from inference.loading import load_scorer
+from inference.versions import live_version
+from moderation.management.base import SiteCommand
+
+
+class Command(SiteCommand):
+    help = "Measure a model on labelled JSON Lines files."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--split",
+            choices=["train", "dev", "test", "all"],
+            help="by default the test rows, or every row of a file that has none",
+        )
+        parser.add_argument("--model", type=Path, help="a model folder; by default, the live model")
+        parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
+
+    def handle(self, *args: Any, files: list[Path], split: str | None, **options: Any) -> None:
+        folder = options["model"] or live_version().folder
+        scorer = load_scorer(folder, settings.MODEL_CACHE, settings.MODEL_DEVICE)
+        reports = [evaluate_file(scorer, path, split) for path in files]
+        if options["json"]:
+            self.stdout.write(json.dumps(reports, indent=1))
+        else:
+            self.stdout.write("\n\n".join(map(format_report, reports)))

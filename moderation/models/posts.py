@@ -1,0 +1,73 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.language import LANGUAGES, OTHER
+from inference.models import ModelVersion
+from moderation.models.people import Source
+
+
+class Post(models.Model):
+    source = models.ForeignKey(Source, models.PROTECT, db_index=False)
+    external_id = models.CharField(max_length=200)
+    author = models.CharField(max_length=200, blank=True)
+    thread_id = models.CharField(max_length=200, blank=True)
+    reports = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(null=True)
+    edited_at = models.DateTimeField(null=True)
+    revision = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
+    decision = models.OneToOneField("Decision", models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("source", "external_id"), name="post_id"),)
+
+    @property
+    def state(self) -> str:
+        if self.decision_id:
+            return "decided"
+        return "scoring" if self.revision and self.revision.state == Revision.State.WAITING else "queued"
+
+
+class Revision(models.Model):
+    """One wording of a post, exactly as it came."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SCORED = "scored"
+        FAILED = "failed"
+
+    post = models.ForeignKey(Post, models.PROTECT, related_name="revisions")
+    text = models.TextField()
+    digest = models.CharField(max_length=64)
+    language = models.CharField(max_length=8, choices=LANGUAGES)
+    thread_title = models.TextField(blank=True)
+    parent_text = models.TextField(blank=True)
+    url = models.URLField(max_length=2000, blank=True)
+    edited_at = models.DateTimeField(null=True)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_token = models.UUIDField(null=True)
+    leased_until = models.DateTimeField(default=timezone.now)
+    prediction = models.OneToOneField("Prediction", models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        indexes = (models.Index(fields=("id",), condition=Q(state="waiting"), name="to_score"),)
+
+    @property
+    def language_supported(self) -> bool:
+        return self.language != OTHER
+
+
+class Prediction(models.Model):
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="predictions", db_index=False)
+    version = models.ForeignKey(ModelVersion, models.PROTECT, db_index=False)
+    value = models.JSONField()  # a label and its scores
+    risk = models.FloatField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("revision", "version"), name="one_prediction_a_version"),
+        )

@@ -1,0 +1,98 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.models import StoredLabel
+from moderation.models.people import User
+from moderation.models.posts import Prediction, Revision
+
+
+class Action(models.TextChoices):
+    ALLOW = "allow"
+    HIDE = "hide"
+    REMOVE = "remove"
+
+
+def default_policy() -> dict[str, str]:
+    return {"none": Action.ALLOW, "offensive": Action.HIDE, "hate": Action.REMOVE}
+
+
+class Queue(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    is_default = models.BooleanField(default=False)
+    policy = models.JSONField(default=default_policy)  # the action for each verdict
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("is_default",), condition=Q(is_default=True), name="one_default_queue"
+            ),
+        )
+
+
+class Task(models.Model):
+    """One opinion that is wanted on a revision."""
+
+    class Kind(models.TextChoices):
+        REVIEW = "review"
+        AUDIT = "audit"
+        ADJUDICATION = "adjudication"
+        APPEAL = "appeal"
+        GOLD = "gold"
+
+    class State(models.TextChoices):
+        UNSCORED = "unscored"
+        WAITING = "waiting"
+        LEASED = "leased"
+        DONE = "done"
+        CANCELLED = "cancelled"
+
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="tasks")
+    queue = models.ForeignKey(Queue, models.PROTECT, db_index=False)
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.REVIEW)
+    state = models.CharField(max_length=16, choices=State, default=State.UNSCORED)
+    risk = models.FloatField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        # Partial, since a plain index on the state misleads SQLite's planner.
+        indexes = (
+            models.Index(fields=("-risk", "id"), condition=Q(state="waiting"), name="riskiest_first"),
+            models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
+        )
+
+
+class Review(models.Model):
+    """One person's lease on a task. It pins the prediction that they were shown."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        DECIDED = "decided"
+        EXPIRED = "expired"
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="reviews")
+    user = models.ForeignKey(User, models.PROTECT, related_name="reviews", db_index=False)
+    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("task",), condition=Q(state="open"), name="one_open_review"),
+        )
+
+
+class Decision(models.Model):
+    """Never edited: a later decision supersedes it."""
+
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="decisions")
+    review = models.OneToOneField(Review, models.PROTECT, null=True, related_name="decision")
+    user = models.ForeignKey(User, models.PROTECT, null=True)  # null for a rule
+    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
+    value = models.JSONField()
+    action = models.CharField(max_length=8, choices=Action)
+    method = models.CharField(max_length=16, choices=StoredLabel.Method)
+    training_label = models.ForeignKey(StoredLabel, models.SET_NULL, null=True)
+    supersedes = models.OneToOneField("self", models.PROTECT, null=True, related_name="superseded_by")
+    created_at = models.DateTimeField(default=timezone.now)

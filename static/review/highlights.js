@@ -1,0 +1,84 @@
+// Highlights are drawn behind one unbroken text node. Wrapping words in elements
+// would let a span reorder mixed Arabic and Latin text, or break joined letters.
+
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+
+export class Highlights {
+  constructor(sheet, text) {
+    this.sheet = sheet;
+    this.block = sheet.querySelector(".text");
+    this.node = this.block.appendChild(new Text(text));
+  }
+
+  /** Each mark is a range with `hue` and `name`, and perhaps `chosen` or `pending`. */
+  draw(marks) {
+    const origin = this.sheet.getBoundingClientRect();
+    const behind = new DocumentFragment();
+    const above = new DocumentFragment();
+    const place = (layer, className, mark, { left, top, width, height }) => {
+      const element = layer.appendChild(document.createElement("div"));
+      element.className = className;
+      element.dataset.hue = mark.hue ?? "";
+      const sizes = { left: left - origin.left, top: top - origin.top, width, height };
+      for (const [name, size] of Object.entries(sizes)) element.style[name] = `${size}px`;
+      return element;
+    };
+
+    for (const mark of marks) {
+      const boxes = this.boxes(mark.start, mark.end);
+      if (!boxes.length) continue;
+      const state = mark.pending ? "pending" : mark.chosen ? "chosen" : "";
+      for (const box of boxes) place(behind, `highlight ${state}`, mark, box);
+      if (mark.name) {
+        const firstLine = boxes.filter((box) => box.top < boxes[0].bottom - 2);
+        const rtl = this.block.dir === "rtl";
+        const left = rtl ? Math.max(...firstLine.map((box) => box.right)) : Math.min(...firstLine.map((box) => box.left));
+        place(behind, rtl ? "tag rtl" : "tag", mark, { left, top: boxes[0].top }).textContent = mark.name;
+      }
+      for (const edge of mark.chosen ? ["start", "end"] : []) {
+        place(above, "handle", mark, this.edge(mark, edge) ?? boxes[0]).dataset.edge = edge;
+      }
+    }
+    this.sheet.querySelector(".highlights").replaceChildren(behind);
+    this.sheet.querySelector(".handles").replaceChildren(above);
+  }
+
+  boxes(start, end) {
+    const range = new Range();
+    range.setStart(this.node, start);
+    range.setEnd(this.node, end);
+    return [...range.getClientRects()].filter((box) => box.width > 0);
+  }
+
+  /** Which side of its letter an edge is on depends on that letter's own direction. */
+  edge(mark, edge) {
+    const graphemes = new Intl.Segmenter().segment(this.node.data);
+    const { segment, index } = graphemes.containing(edge === "start" ? mark.start : mark.end - 1);
+    const [box] = this.boxes(index, index + segment.length);
+    const rtl = /\p{L}/u.test(segment) ? RIGHT_TO_LEFT.test(segment) : this.block.dir === "rtl";
+    return box && { left: (edge === "start") === rtl ? box.right : box.left, top: box.top, height: box.height };
+  }
+
+  covers(range, x, y) {
+    const inside = (box) => box.left <= x && x <= box.right && box.top - 16 <= y && y <= box.bottom;
+    return this.boxes(range.start, range.end).some(inside);
+  }
+
+  offsetAt(x, y) {
+    const caret = document.caretPositionFromPoint?.(x, y);
+    const range = caret ? null : document.caretRangeFromPoint?.(x, y);
+    const node = caret?.offsetNode ?? range?.startContainer;
+    return node === this.node ? (caret?.offset ?? range.startOffset) : null;
+  }
+
+  /** The part of the browser's selection that lies in the text. */
+  selection() {
+    const selection = getSelection();
+    if (selection.isCollapsed || !selection.getRangeAt(0).intersectsNode(this.node)) return null;
+    const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+    return {
+      start: startContainer === this.node ? startOffset : 0,
+      end: endContainer === this.node ? endOffset : this.node.length,
+    };
+  }
+}
