@@ -11,7 +11,7 @@ LANGUAGES = {"tr": "Turkish", "ar": "Arabic", "en": "English", "mixed": "Mixed",
 OTHER = "other"
 
 # How much likelier, in log odds, another language must be before we believe it over ours.
-OTHER_MARGIN = {"Latin": 12.0, "Arabic": 25.0}
+OTHER_MARGIN = {"Latin": 5.0, "Arabic": 15.0}
 MINORITY_SHARE = 0.2
 SAMPLE_CHARACTERS = 2000
 
@@ -45,7 +45,7 @@ def from_tag(tag: str) -> str:
 
 
 def direction(text: str) -> str:
-    """A handle or a link at the start must not turn an Arabic post around, as dir="auto" lets it."""
+    """Unlike dir="auto", this lets no opening handle or link turn an Arabic post around."""
     arabic = [bool(_IS_ARABIC(word)) for word in _WORD.findall(_NOT_LANGUAGE.sub(" ", text))]
     return "rtl" if arabic and (arabic[0] or sum(arabic) * 2 >= len(arabic)) else "ltr"
 

@@ -1,4 +1,4 @@
-"""Class schemes from the literature, as views of a label. A view is None where the label cannot say."""
+"""Class schemes from the literature, as views of a label: None where the label cannot say."""
 
 from collections.abc import Callable, Mapping, Sequence
 

@@ -12,10 +12,17 @@ def store_label(text: str, language: str, label: Label, **provenance: Any) -> St
     copies = copy_digest(text)
     example, _ = Example.objects.get_or_create(
         digest=digest(text),
-        defaults={"text": text, "copy_digest": copies, "language": language, "split": _split(copies)},
+        defaults={
+            "text": text,
+            "copy_digest": copies,
+            "language": language,
+            "split": _split(copies),
+        },
     )
     return StoredLabel.objects.create(example=example, value=label.to_json(), **provenance)
 
 
 def _split(copies: str) -> str:
-    return {0: Example.Split.TEST, 1: Example.Split.DEV}.get(int(copies, 16) % 10, Example.Split.TRAIN)
+    return {0: Example.Split.TEST, 1: Example.Split.DEV}.get(
+        int(copies, 16) % 10, Example.Split.TRAIN
+    )

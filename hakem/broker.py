@@ -10,15 +10,15 @@ from kombu.transport import filesystem
 from kombu.utils.json import dumps, loads
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
         # kombu writes in place, so a worker can read half a message and crash.
-        message = Path(self.data_folder_out, f"{time.time_ns()}_{uuid4()}.{queue}.msg")
-        unfinished = message.with_suffix(".part")
-        unfinished.write_text(dumps(payload), "utf-8")
-        unfinished.rename(message)
+        path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid4()}.{queue}.msg")
+        unfinished = path.with_suffix(".part")
+        unfinished.write_text(dumps(message), "utf-8")
+        unfinished.rename(path)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         # kombu claims a message by moving it to TMPDIR, which is not atomic across filesystems.
         for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
@@ -30,5 +30,5 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
         raise Empty
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel

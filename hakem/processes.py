@@ -31,12 +31,18 @@ class Children:
 
     def restart_dead(self) -> None:
         for name, child in self.running.items():
-            if child.poll() is not None and time.monotonic() > self.started_at[name] + RESTART_SECONDS:
+            if (
+                child.poll() is not None
+                and time.monotonic() > self.started_at[name] + RESTART_SECONDS
+            ):
                 log.warning("The %s ended with status %s. Restarting it.", name, child.returncode)
                 self._start(name)
 
     def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
     ) -> None:
         for child in self.running.values():
             child.terminate()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 
 from annotations.label import HARMLESS, MAX_INTENSITY, Label, Span, sorted_terms
 from annotations.offsets import grapheme_edges, widen
-from inference.spec import CATEGORIES, HATE, INSIDE, INTENSITY, OFFENSIVE, Cut, Spec
 from annotations.patterns import HANDLE, LINK
+from inference.spec import CATEGORIES, HATE, INSIDE, INTENSITY, OFFENSIVE, Cut, Spec
 
 Floats = NDArray[np.float32]
 
@@ -77,7 +78,7 @@ def _score(logit: float, cut: Cut) -> float:
 
 
 def _terms(keys: Sequence[str], chances: Floats, threshold: float) -> tuple[str, ...]:
-    return sorted_terms(keys[index] for index in np.flatnonzero(chances >= threshold))
+    return sorted_terms(compress(keys, chances >= threshold))
 
 
 def _spans(reading: Reading, spec: Spec) -> tuple[Span, ...]:

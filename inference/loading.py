@@ -18,7 +18,9 @@ def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
         from inference.runtimes.batched import BatchedRuntime
         from inference.weights import load_network
 
-        return Scorer(spec, reader, BatchedRuntime(load_network(folder), reader, torch.device("cuda")))
+        return Scorer(
+            spec, reader, BatchedRuntime(load_network(folder), reader, torch.device("cuda"))
+        )
     return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader))
 
 

@@ -33,7 +33,9 @@ class Network(nn.Module):
         """B posts, T tokens, W words. Returns logits: (B, post outputs), (B, W, word outputs)."""
         spelling = self.grams(grams).sum(2)  # (B, W, GRAM_WIDTH)
         word_index = torch.arange(grams.shape[1], device=grams.device)
-        owns = (token_words[:, None, :] == word_index[None, :, None]).to(spelling.dtype)  # (B, W, T)
+        owns = (token_words[:, None, :] == word_index[None, :, None]).to(
+            spelling.dtype
+        )  # (B, W, T)
 
         embedded = self.encoder.get_input_embeddings()(tokens)  # (B, T, hidden)
         embedded = embedded + self.grams_in(owns.transpose(1, 2) @ spelling)

@@ -59,4 +59,5 @@ def _join(cuts: Sequence[slice], logits: Sequence[Logits]) -> Logits:
     # The mean of the windows' odds, since their maximum would grow with length alone.
     mean_odds = np.logaddexp.reduce(verdicts) - np.log(len(cuts))
     joined[[HATE, OFFENSIVE]] = np.maximum(mean_odds, verdicts.max(0) - np.log(MOST_DILUTION))
-    return joined, words / seen
+    words /= seen
+    return joined, words

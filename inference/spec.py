@@ -53,7 +53,7 @@ class Spec:
 
     @property
     def post_outputs(self) -> int:
-        return self.groups.stop
+        return int(self.groups.stop)
 
     @property
     def word_outputs(self) -> int:
@@ -77,7 +77,9 @@ def load_reader(folder: Path) -> Reader:
     return Reader(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
 
 
-def checksum(folder: Path, names: tuple[str, ...] = (SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE)) -> str:
+def checksum(
+    folder: Path, names: tuple[str, ...] = (SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
+) -> str:
     digest = hashlib.sha256()
     for name in names:
         with (folder / name).open("rb") as file:

@@ -26,7 +26,9 @@ def install_starter() -> None:
     files = checksum(STARTER)
     details = {"name": f"starter-{files[:8]}", "taxonomy": asdict(Spec.load(STARTER).taxonomy)}
     with transaction.atomic():
-        starter, _ = ModelVersion.objects.get_or_create(checksum=files, is_starter=True, defaults=details)
+        starter, _ = ModelVersion.objects.get_or_create(
+            checksum=files, is_starter=True, defaults=details
+        )
         live = live_version() if Deployment.objects.exists() else None
         if live is None or (live.is_starter and live != starter):
             Deployment.objects.create(version=starter)

@@ -1,4 +1,4 @@
-"""Save and load a network. Matrices are stored as int8 with a scale per row, at a quarter of the size."""
+"""Save and load a network. Large matrices are stored as int8, with a scale per row."""
 
 from collections.abc import Mapping
 from pathlib import Path

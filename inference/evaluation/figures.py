@@ -31,7 +31,9 @@ class Sample:
         counts = np.asarray(per_post, float)
         flat, size = counts.reshape(len(counts), -1), len(counts)
         random = np.random.default_rng(0)
-        draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+        draws = (
+            np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)
+        )
         totals = np.stack([flat.sum(0), *(weights @ flat for weights in draws)])
         return cls(totals.reshape(-1, *counts.shape[1:]))
 

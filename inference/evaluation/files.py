@@ -28,7 +28,9 @@ def predict_rows(scorer: Scorer, rows: Iterable[Row]) -> Iterator[Pair]:
 def evaluate_file(scorer: Scorer, path: Path, split: str | None) -> Section:
     rows = [row for row in read_rows(path) if row.label != Label()]
     if not rows:
-        raise RowError(f"{path} has no labels. A row needs a verdict, or hate and offensive, or spans.")
+        raise RowError(
+            f"{path} has no labels. A row needs a verdict, or hate and offensive, or spans."
+        )
     split = split or ("test" if any(row.split == "test" for row in rows) else "all")
     pairs = list(predict_rows(scorer, [row for row in rows if split in ("all", row.split)]))
     if not pairs:

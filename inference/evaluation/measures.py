@@ -24,9 +24,11 @@ class Pair(NamedTuple):
 
 
 def measure(pairs: Sequence[Pair]) -> Section:
-    sections = {
+    sections: dict[str, Section] = {
         "schemes": {name: scheme(pairs, name) for name in SCHEMES},
-        "calibration_error": {flag: calibration_error(pairs, flag) for flag in ("hate", "offensive")},
+        "calibration_error": {
+            flag: calibration_error(pairs, flag) for flag in ("hate", "offensive")
+        },
         "spans": spans(pairs),
         "targets": terms(pairs, "targets"),
         "groups": terms(pairs, "groups"),
@@ -71,7 +73,9 @@ def spans(pairs: Sequence[Pair]) -> Section:
     found = np.array([character_counts(true, predicted) for _, true, predicted in marked], float)
     named = [each for each in marked if all(span.category for span in each[1].spans or ())]
     characters = [(_characters(true), _characters(predicted)) for _, true, predicted in named]
-    entities = [(_entities(text, true), _entities(text, predicted)) for text, true, predicted in named]
+    entities = [
+        (_entities(text, true), _entities(text, predicted)) for text, true, predicted in named
+    ]
     return {
         "posts": len(marked),
         "mean_character_f1": mean(np.where(found[:, 1:].any(1), f1(found), 1)),
@@ -87,7 +91,9 @@ def character_counts(true: Label, predicted: Label) -> tuple[int, int, int]:
 
 
 def intensity(pairs: Sequence[Pair]) -> Section:
-    known = [(r.label.intensity, p.label.intensity) for r, p in pairs if r.label.intensity is not None]
+    known = [
+        (r.label.intensity, p.label.intensity) for r, p in pairs if r.label.intensity is not None
+    ]
     if not known:
         return {}
     x, y = np.array(known, float).T
@@ -117,10 +123,12 @@ def false_alarms(pairs: Sequence[Pair]) -> Section:
     alarms = defaultdict(list)
     for row, prediction in pairs:
         if row.label.hate is False and not row.label.offensive:
-            flagged = prediction.label.hate if row.label.offensive is None else prediction.label.offensive
+            flagged = (
+                prediction.label.hate if row.label.offensive is None else prediction.label.offensive
+            )
             mentioned = _mentioned(row)
             for name in (*mentioned, "any") if mentioned else ():
-                alarms[name].append(flagged)
+                alarms[name].append(bool(flagged))
     return {name: {"posts": len(own), "rate": mean(own)} for name, own in sorted(alarms.items())}
 
 
@@ -166,7 +174,9 @@ def _entities(text: str, label: Label) -> set[tuple[str | None, int, int]]:
     words = find_words(text) if label.spans else []
     entities = set()
     for span in label.spans or ():
-        covered = [i for i, (start, end) in enumerate(words) if span.start < end and start < span.end]
+        covered = [
+            i for i, (start, end) in enumerate(words) if span.start < end and start < span.end
+        ]
         if covered:
             entities.add((span.category, covered[0], covered[-1]))
     return entities

@@ -22,7 +22,9 @@ def _tables(part: Section) -> Iterator[Table]:
     for name, scheme in part.get("schemes", {}).items():
         yield _classes(f"Scheme: {name}", scheme)
         names = list(scheme["classes"])
-        rows = [[true, *(row.get(n, 0) for n in names)] for true, row in scheme["confusion"].items()]
+        rows = [
+            [true, *(row.get(n, 0) for n in names)] for true, row in scheme["confusion"].items()
+        ]
         yield [["true \\ predicted", *names], *rows]
     spans = part.get("spans", {})
     by_class = {

@@ -1,4 +1,4 @@
-"""Turn a model folder into an int8 ONNX graph: `python -m inference.runtimes.export FOLDER FILE`."""
+"""Make a model folder an int8 ONNX graph: `python -m inference.runtimes.export FOLDER FILE`."""
 
 import logging
 import sys

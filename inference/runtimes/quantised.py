@@ -25,8 +25,8 @@ def cached_graph(folder: Path, cache: Path) -> Path:
     with FileLock(graph.with_suffix(".lock")):
         if not graph.exists():
             # In a process of its own, so that this one never holds torch's memory.
-            command = [sys.executable, "-m", "inference.runtimes.export", folder.resolve(), graph]
-            subprocess.run(command, check=True, cwd=SOURCE_ROOT)
+            command = [sys.executable, "-m", "inference.runtimes.export"]
+            subprocess.run([*command, folder.resolve(), graph], check=True, cwd=SOURCE_ROOT)
     return graph
 
 

@@ -66,7 +66,9 @@ def _threshold(
 
     def quality(threshold: float) -> float:
         tried = replace(spec, calibration=replace(spec.calibration, **{name: threshold}))  # type: ignore[arg-type]
-        counts = [[count(true, decode(read, tried).label) for true, read in own] for own in known if own]
+        counts = [
+            [count(true, decode(read, tried).label) for true, read in own] for own in known if own
+        ]
         return sum(float(f1(np.array(own, float).sum(0))) for own in counts)
 
     return max(THRESHOLDS, key=quality) if any(known) else 0.5

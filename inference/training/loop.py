@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch.utils.data import DataLoader
@@ -50,6 +51,8 @@ def train(
     device = best_device()
     on_gpu = device.type == "cuda"
     network = model.network.to(device).train()
+    if not on_gpu:
+        _streamline_for_cpu(network)
     if teacher:
         teacher.network.to(device, torch.bfloat16 if on_gpu else torch.float32).eval()
     optimiser = _optimiser(network, schedule)
@@ -57,8 +60,7 @@ def train(
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm_up, 1 - step / schedule.steps)
     )
-    parts: tuple[Network, torch.optim.Optimizer, torch.optim.lr_scheduler.LambdaLR]
-    parts = (network, optimiser, rates)
+    parts: list[Any] = [network, optimiser, rates]
     if checkpoint.exists():
         for part, state in zip(parts, torch.load(checkpoint, map_location=device), strict=True):
             part.load_state_dict(state)
@@ -109,15 +111,23 @@ def _batch_loss(
     return label_loss(logits, (post, words), real, taught)
 
 
+def _streamline_for_cpu(network: Network) -> None:
+    """Fused attention and dropout are both slow on the CPU, where a run is too short to overfit."""
+    network.encoder.set_attn_implementation("eager")
+    for module in network.encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0
+
+
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _optimiser(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
     heads = (network.mix, network.word_head, network.post_head)
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [*network.encoder.parameters(), network.grams_in.weight]},
         {"params": [network.grams.weight], "lr": schedule.gram_rate},
         {"params": [p for head in heads for p in head.parameters()], "lr": schedule.head_rate},
@@ -125,5 +135,5 @@ def _optimiser(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, schedule.encoder_rate, betas=(0.9, 0.98), fused=True)
 
 
-def _unchanged(batch: Batch) -> Batch:
+def _unchanged(batch: Any) -> Any:
     return batch

@@ -27,7 +27,9 @@ def from_pretrained(
 ) -> Model:
     """`name` is a Hugging Face name or a folder, for an encoder with XLM-R's kind of tokenizer."""
     encoder = AutoModel.from_pretrained(name, use_safetensors=True, add_pooling_layer=False)
-    tokenizer, kept = _cut_vocabulary(AutoTokenizer.from_pretrained(name).backend_tokenizer, lessons)
+    tokenizer, kept = _cut_vocabulary(
+        AutoTokenizer.from_pretrained(name).backend_tokenizer, lessons
+    )
     embeddings = encoder.get_input_embeddings().weight[kept]
     encoder.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings))
     encoder.config.vocab_size = len(kept)

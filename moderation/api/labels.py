@@ -13,7 +13,10 @@ MAX_TERMS = 200
 
 def _terms() -> serializers.ListField:
     return serializers.ListField(
-        child=serializers.CharField(max_length=50), max_length=MAX_TERMS, allow_null=True, default=None
+        child=serializers.CharField(max_length=50),
+        max_length=MAX_TERMS,
+        allow_null=True,
+        default=None,
     )
 
 
@@ -41,7 +44,10 @@ class LabelSerializer(serializers.Serializer[Any]):
 
 class DecideSerializer(LabelSerializer):
     action = serializers.ChoiceField(
-        Action.values, allow_null=True, default=None, help_text="By default, the queue's for the verdict."
+        Action.values,
+        allow_null=True,
+        default=None,
+        help_text="By default, the queue's for the verdict.",
     )
 
     def to_label(self) -> Label:
@@ -75,9 +81,13 @@ class PredictionSerializer(LabelSerializer):
 class DecisionSerializer(LabelSerializer):
     id = serializers.IntegerField()
     action = serializers.ChoiceField(Action.values)
-    method = serializers.CharField(help_text="accepted, corrected, or blind if no prediction was shown.")
+    method = serializers.CharField(
+        help_text="accepted, corrected, or blind if no prediction was shown."
+    )
     created_at = serializers.DateTimeField()
 
     def to_representation(self, instance: Decision) -> dict[str, Any]:
-        details = {name: getattr(instance, name) for name in ("id", "action", "method", "created_at")}
+        details = {
+            name: getattr(instance, name) for name in ("id", "action", "method", "created_at")
+        }
         return super().to_representation(instance.value | details)

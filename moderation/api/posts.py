@@ -40,7 +40,9 @@ class TextField(serializers.CharField):
 class IncomingSerializer(serializers.Serializer[Any]):
     id = TextField(
         max_length=200,
-        validators=[RegexValidator(r"[\x00-\x1f]", "May not hold control characters.", inverse_match=True)],
+        validators=[
+            RegexValidator(r"[\x00-\x1f]", "May not hold control characters.", inverse_match=True)
+        ],
         help_text="The source's own id for the post.",
     )
     text = TextField(max_length=MAX_TEXT)
@@ -48,7 +50,9 @@ class IncomingSerializer(serializers.Serializer[Any]):
         r"^(?:[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]+)*|mixed|other)$",
         max_length=35,
         allow_blank=True,
-        error_messages={"invalid": "Must be a language tag such as tr or ar-EG, or mixed, or other."},
+        error_messages={
+            "invalid": "Must be a language tag such as tr or ar-EG, or mixed, or other."
+        },
         help_text="Detected when absent.",
         **OPTIONAL,
     )
@@ -85,6 +89,9 @@ def _one_or_many(name: str, kind: type[serializers.Serializer[Any]]) -> Polymorp
     return PolymorphicProxySerializer(name, [kind(), kind(many=True)], None, many=False)
 
 
+RECEIPTS = _one_or_many("Receipts", ReceiptSerializer)
+
+
 class SourceView(APIView):
     authentication_classes = (KeyAuthentication,)
     permission_classes = (IsSource,)
@@ -99,13 +106,13 @@ class PostsView(SourceView):
         summary="Send one post, or a list of up to 1,000",
         request=_one_or_many("Posts", IncomingSerializer),
         responses={
-            200: (receipts := _one_or_many("Receipts", ReceiptSerializer)),
-            201: receipts,
+            200: RECEIPTS,
+            201: RECEIPTS,
             400: ErrorSerializer,
         },
     )
     def post(self, request: Request) -> Response:
-        """Safe to retry. The same id with new text is an edit. If any row is bad, none is stored."""
+        """Safe to retry. The same id with new text is an edit. One bad row refuses them all."""
         body: Any = request.data
         many = isinstance(body, list)
         if many and len(body) > MAX_POSTS:
@@ -114,7 +121,9 @@ class PostsView(SourceView):
         incoming.is_valid(raise_exception=True)
         rows = incoming.validated_data
         outcomes = receive(self.source, rows)
-        receipts = [{"id": row.id, "outcome": each} for row, each in zip(rows, outcomes, strict=True)]
+        receipts = [
+            {"id": row.id, "outcome": each} for row, each in zip(rows, outcomes, strict=True)
+        ]
         return Response(receipts if many else receipts[0], 201 if "created" in outcomes else 200)
 
 
@@ -125,5 +134,7 @@ class PostView(SourceView):
     )
     def get(self, request: Request, id: str) -> Response:
         related = ("decision", "revision__prediction__version", "revision__prediction__revision")
-        post = get_object_or_404(Post.objects.select_related(*related), source=self.source, external_id=id)
+        post = get_object_or_404(
+            Post.objects.select_related(*related), source=self.source, external_id=id
+        )
         return Response(PostSerializer(post).data)

@@ -46,7 +46,9 @@ class ReviewsView(APIView):
 
 
 class RenewalView(APIView):
-    @extend_schema(summary="Keep a lease", request=None, responses={204: None, 409: ErrorSerializer})
+    @extend_schema(
+        summary="Keep a lease", request=None, responses={204: None, 409: ErrorSerializer}
+    )
     def post(self, request: Request, id: int) -> Response:
         if not renew(own_review(request, id)):
             raise ConflictError("This lease has ended.")
@@ -57,7 +59,12 @@ class DecisionView(APIView):
     @extend_schema(
         summary="Decide a leased post",
         request=DecideSerializer,
-        responses={200: DecisionSerializer, 201: DecisionSerializer, 400: ErrorSerializer, 409: ErrorSerializer},
+        responses={
+            200: DecisionSerializer,
+            201: DecisionSerializer,
+            400: ErrorSerializer,
+            409: ErrorSerializer,
+        },
     )
     def post(self, request: Request, id: int) -> Response:
         """Safe to retry: the same label again answers 200 with the same decision."""

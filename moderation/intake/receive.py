@@ -71,7 +71,9 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
 def _classify(row: Incoming, wording: str, post: Post, earlier: Sequence[str]) -> Outcome:
     if not earlier:
         return "created"
-    if wording == earlier[-1] or (row.edited_at and post.edited_at and row.edited_at < post.edited_at):
+    if wording == earlier[-1] or (
+        row.edited_at and post.edited_at and row.edited_at < post.edited_at
+    ):
         return "unchanged"
     # An earlier wording is a late retry, unless its time shows that the author went back to it.
     if wording in earlier and row.edited_at in (None, post.edited_at):
@@ -110,7 +112,9 @@ def _queue(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None:
     ).update(state=Task.State.CANCELLED)
     queue = Queue.objects.get(is_default=True)
     current = {revision.post_id: revision for revision in fresh}.values()
-    Task.objects.bulk_create(Task(revision=each, queue=queue, risk=UNKNOWN_RISK) for each in current)
+    Task.objects.bulk_create(
+        Task(revision=each, queue=queue, risk=UNKNOWN_RISK) for each in current
+    )
     Event.objects.bulk_create(
         Event(kind=Event.Kind.POST_EDITED, post=each.post, details={"revision": each.pk})
         for each in edits

@@ -4,6 +4,18 @@ from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.work import Action, Decision, Queue, Review, Task
 
 __all__ = [
-    "Action", "Decision", "Event", "Key", "Outbox", "Post", "Prediction", "Queue", "Review",
-    "Revision", "Role", "Source", "Task", "User",
+    "Action",
+    "Decision",
+    "Event",
+    "Key",
+    "Outbox",
+    "Post",
+    "Prediction",
+    "Queue",
+    "Review",
+    "Revision",
+    "Role",
+    "Source",
+    "Task",
+    "User",
 ]

@@ -25,7 +25,11 @@ class Post(models.Model):
     def state(self) -> str:
         if self.decision_id:
             return "decided"
-        return "scoring" if self.revision and self.revision.state == Revision.State.WAITING else "queued"
+        return (
+            "scoring"
+            if self.revision and self.revision.state == Revision.State.WAITING
+            else "queued"
+        )
 
 
 class Revision(models.Model):
@@ -61,7 +65,9 @@ class Revision(models.Model):
 
 
 class Prediction(models.Model):
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="predictions", db_index=False)
+    revision = models.ForeignKey(
+        Revision, models.PROTECT, related_name="predictions", db_index=False
+    )
     version = models.ForeignKey(ModelVersion, models.PROTECT, db_index=False)
     value = models.JSONField()  # a label and its scores
     risk = models.FloatField()
@@ -69,5 +75,7 @@ class Prediction(models.Model):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=("revision", "version"), name="one_prediction_a_version"),
+            models.UniqueConstraint(
+                fields=("revision", "version"), name="one_prediction_a_version"
+            ),
         )

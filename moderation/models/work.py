@@ -57,7 +57,9 @@ class Task(models.Model):
     class Meta:
         # Partial, since a plain index on the state misleads SQLite's planner.
         indexes = (
-            models.Index(fields=("-risk", "id"), condition=Q(state="waiting"), name="riskiest_first"),
+            models.Index(
+                fields=("-risk", "id"), condition=Q(state="waiting"), name="riskiest_first"
+            ),
             models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
         )
 
@@ -79,7 +81,9 @@ class Review(models.Model):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=("task",), condition=Q(state="open"), name="one_open_review"),
+            models.UniqueConstraint(
+                fields=("task",), condition=Q(state="open"), name="one_open_review"
+            ),
         )
 
 
@@ -94,5 +98,7 @@ class Decision(models.Model):
     action = models.CharField(max_length=8, choices=Action)
     method = models.CharField(max_length=16, choices=StoredLabel.Method)
     training_label = models.ForeignKey(StoredLabel, models.SET_NULL, null=True)
-    supersedes = models.OneToOneField("self", models.PROTECT, null=True, related_name="superseded_by")
+    supersedes = models.OneToOneField(
+        "self", models.PROTECT, null=True, related_name="superseded_by"
+    )
     created_at = models.DateTimeField(default=timezone.now)

@@ -54,7 +54,9 @@ def home(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 def samples(request: SignedInRequest) -> HttpResponse:
     if added := load_samples():
-        messages.success(request, f"{added} sample posts added. They stay out of the training labels.")
+        messages.success(
+            request, f"{added} sample posts added. They stay out of the training labels."
+        )
     return redirect("review")
 
 

@@ -44,5 +44,9 @@ def _context(review: Review) -> dict[str, Any]:
         "direction": direction(revision.text),
         "parent_direction": direction(revision.parent_text),
         "policy": review.task.queue.policy,
-        "for_script": {"task": review.task_id, "text": revision.text, "predicted": predicted or None},
+        "for_script": {
+            "task": review.task_id,
+            "text": revision.text,
+            "predicted": predicted or None,
+        },
     }

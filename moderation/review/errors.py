@@ -1,2 +1,2 @@
 class ConflictError(Exception):
-    """The request was sound, but what has happened since rules it out. The message is for people."""
+    """What has happened since rules out a sound request. The message is for people."""

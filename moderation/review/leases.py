@@ -43,7 +43,10 @@ def lease_next(user: User) -> Review | None:
         return None
     set_state(task, Task.State.LEASED)
     review = Review.objects.create(
-        task=task, user=user, prediction_id=task.revision.prediction_id, expires_at=timezone.now() + LEASE
+        task=task,
+        user=user,
+        prediction_id=task.revision.prediction_id,
+        expires_at=timezone.now() + LEASE,
     )
     return reviews_of(user).get(pk=review.pk)
 

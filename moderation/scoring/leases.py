@@ -1,4 +1,4 @@
-"""A worker's lease on posts to score. The database is the truth; a message only wakes the worker."""
+"""A worker's lease on posts to score. The database is the truth; a message is only a wake-up."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -41,7 +41,9 @@ def lease_batch() -> list[Revision]:
         if attempts:
             break
     batch = Revision.objects.filter(pk__in=chosen)
-    batch.update(lease_token=uuid4(), leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1)
+    batch.update(
+        lease_token=uuid4(), leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1
+    )
     return list(batch.defer("parent_text").order_by("id"))
 
 
@@ -58,7 +60,9 @@ def release(batch: Sequence[Revision]) -> None:
 def _give_up(ids: Sequence[int]) -> None:
     revisions = Revision.objects.filter(pk__in=ids)
     revisions.update(state=Revision.State.FAILED, lease_token=None)
-    Task.objects.filter(revision__in=ids, state=Task.State.UNSCORED).update(state=Task.State.WAITING)
+    Task.objects.filter(revision__in=ids, state=Task.State.UNSCORED).update(
+        state=Task.State.WAITING
+    )
     Event.objects.bulk_create(
         Event(kind=Event.Kind.SCORING_FAILED, post_id=post, details={"revision": pk})
         for pk, post in revisions.values_list("id", "post_id")

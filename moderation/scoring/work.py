@@ -26,7 +26,9 @@ def score_waiting() -> None:
         try:
             predictions = scorer.score([revision.text for revision in batch])
         except Exception:
-            log.exception("Scoring failed for a batch of %s, from revision %s.", len(batch), batch[0].pk)
+            log.exception(
+                "Scoring failed for a batch of %s, from revision %s.", len(batch), batch[0].pk
+            )
             release(batch)
         else:
             store_predictions(batch, predictions, version)

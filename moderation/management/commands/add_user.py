@@ -1,6 +1,6 @@
 import sys
-from getpass import getpass
 from argparse import ArgumentParser
+from getpass import getpass
 from typing import Any
 
 from moderation.management.base import SiteCommand
@@ -14,9 +14,13 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
         parser.add_argument("--role", choices=Role.values, default=Role.MODERATOR)
-        parser.add_argument("--password-stdin", action="store_true", help="read it without a prompt")
+        parser.add_argument(
+            "--password-stdin", action="store_true", help="read it without a prompt"
+        )
 
-    def handle(self, *args: Any, name: str, role: str, password_stdin: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, name: str, role: str, password_stdin: bool, **options: Any
+    ) -> None:
         password = sys.stdin.readline().rstrip("\r\n") if password_stdin else getpass()
         add_user(name=name, role=role, password=password)
         self.stdout.write(f"Added {name} as {role}.")

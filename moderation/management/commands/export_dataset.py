@@ -1,6 +1,6 @@
 import sys
-from pathlib import Path
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm

@@ -1,6 +1,6 @@
 import json
-from pathlib import Path
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from annotations.language import OTHER

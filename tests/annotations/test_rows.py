@@ -1,0 +1,29 @@
+import gzip
+
+import pytest
+
+from annotations.rows import RowError, read_rows
+
+
+def test_a_bom_crlf_blank_lines_and_gzip_change_nothing(tmp_path):
+    path = tmp_path / "posts.jsonl.gz"
+    path.write_bytes(
+        gzip.compress('\ufeff{"Text": "bir\\r\\nüç\u2028"}\r\n\r\n{"id": 7, "text": "b"}'.encode())
+    )
+    assert [(row.id, row.text) for row in read_rows(path)] == [(1, "bir\r\nüç\u2028"), (7, "b")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"text": "a"}\nid,text', "line 2: expected one JSON object a line"),
+        (b'{"body": "a"}', "line 1: text: is missing"),
+        (b'{"text": "a", "spans": [{"start": 0, "end": 5}]}', "line 1: spans"),
+        ('{"text": "çğ"}'.encode("cp1254"), "not UTF-8"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, content, message):
+    path = tmp_path / "posts.jsonl"
+    path.write_bytes(content)
+    with pytest.raises(RowError, match=message):
+        list(read_rows(path))

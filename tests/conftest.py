@@ -1,0 +1,68 @@
+import pytest
+from django.conf import settings
+from rest_framework.test import APIClient
+
+from inference.loading import load_scorer
+from inference.spec import STARTER
+from moderation.models import User
+from moderation.people.accounts import add_key, add_source_key
+from tests.helpers import store_scores
+
+
+class Caller(APIClient):
+    def __init__(self, key):
+        super().__init__()
+        self.default_format = "json"
+        self.credentials(HTTP_AUTHORIZATION=f"Bearer {key}")
+
+    def send(self, body):
+        return self.post("/api/v1/posts/", body)
+
+    def read(self, post_id):
+        return self.get(f"/api/v1/posts/{post_id}/").json()
+
+    def lease(self):
+        return self.post("/api/v1/reviews/")
+
+    def decide(self, review, label):
+        return self.post(f"/api/v1/reviews/{review['id']}/decision/", label)
+
+
+@pytest.fixture(scope="session")
+def scorer():
+    return load_scorer(STARTER, settings.MODEL_CACHE, "cpu")
+
+
+@pytest.fixture
+def source(db):
+    return lambda name: Caller(add_source_key(name))
+
+
+@pytest.fixture
+def forum(source):
+    return source("forum")
+
+
+@pytest.fixture
+def person(db):
+    return lambda name, role="moderator": Caller(
+        add_key(user=User.objects.create(username=name, role=role))
+    )
+
+
+@pytest.fixture
+def first(person):
+    return person("first")
+
+
+@pytest.fixture
+def second(person):
+    return person("second")
+
+
+@pytest.fixture
+def review(forum, first):
+    """The first moderator's lease on a post that the model called an insult."""
+    forum.send({"id": "1", "text": "you idiot, go away", "language": "en"})
+    store_scores(0.8)
+    return first.lease().json()

@@ -1,0 +1,21 @@
+"""Loaded before Django, so that no test can touch a real site."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from hypothesis import settings
+
+_folder = tempfile.mkdtemp(prefix="hakem-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+for name in ("DATABASE_URL", "REDIS_URL"):
+    os.environ.pop(name, None)
+os.environ["HAKEM_DATA_DIR"] = _folder
+os.environ["HAKEM_CACHE_DIR"] = f"{_folder}/cache"
+os.environ["HAKEM_DEVICE"] = "cpu"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")

@@ -1,0 +1,61 @@
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from kombu import Connection
+
+from hakem.broker import Transport
+from tests.site import Site, wait_for
+
+
+def children(process):
+    ids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    return {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in ids}
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/status")
+    try:
+        return "zombie" not in status.read_text()
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_up_restarts_a_dead_worker_and_its_children_die_with_it(tmp_path):
+    with Site(tmp_path) as site:
+        assert "Try --port" in site.run("up", "--port", site.port, check=False).stderr
+        site.score("1", "good morning")
+        [worker] = [pid for pid, line in children(site.process).items() if "scoring" in line]
+        os.kill(worker, signal.SIGKILL)
+        assert site.score("2", "good evening")["verdict"] == "none"
+        running = children(site.process)
+        assert len(running) == 3
+        site.process.kill()
+        wait_for(lambda: not any(map(is_running, running)), 40)
+
+
+def test_the_web_process_never_imports_torch():
+    script = "import sys, hakem.wsgi; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_the_folder_broker_delivers_each_message_once(tmp_path):
+    folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(tmp_path))
+
+    def exchange(worker):
+        with Connection(
+            transport=Transport, transport_options=folders | {"polling_interval": 0.01}
+        ) as connection:
+            queue, received = connection.SimpleQueue("jobs", no_ack=True), []
+            for number in range(100):
+                queue.put(worker * 100 + number)
+                received.append(queue.get(timeout=10).payload)
+            return received
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(n for own in pool.map(exchange, range(4)) for n in own) == list(range(400))

@@ -1,0 +1,84 @@
+"""What the shipped model must do, through the CPU path."""
+
+from pathlib import Path
+
+import pytest
+import torch
+
+from annotations.rows import read_rows
+from inference.runtimes.batched import BatchedRuntime
+from inference.scorer import Scorer
+from inference.spec import STARTER
+from inference.weights import load_network
+from moderation.intake.local import SAMPLES
+
+TEXTS = [row.text for row in read_rows(SAMPLES)]
+CALM = "The library opens on Saturday and entry is free. We walked by the river after lunch. "
+
+
+def test_it_fits_in_50_mb():
+    assert sum(path.stat().st_size for path in Path(STARTER).iterdir()) <= 50_000_000
+
+
+def test_a_label_does_not_depend_on_the_batch(scorer):
+    assert scorer.score(TEXTS) == [scorer.score([text])[0] for text in TEXTS]
+
+
+def test_the_batched_runtime_agrees_with_the_quantised_one(scorer):
+    runtime = BatchedRuntime(load_network(STARTER), scorer.reader, torch.device("cpu"))
+    batched = Scorer(scorer.spec, scorer.reader, runtime)
+    together = [prediction.offensive for prediction in batched.score(TEXTS)]
+    assert together == pytest.approx(
+        [batched.score([text])[0].offensive for text in TEXTS], abs=1e-3
+    )
+    assert together == pytest.approx([each.offensive for each in scorer.score(TEXTS)], abs=0.1)
+
+
+def test_abuse_after_800_harmless_words_is_found_where_it_is(scorer):
+    text = CALM * 50 + "Shut up, you stupid idiot."
+    [prediction] = scorer.score([text])
+    assert prediction.label.offensive
+    assert all(span.start >= len(CALM) * 50 for span in prediction.label.spans)
+
+
+def test_length_alone_does_not_raise_the_score(scorer):
+    short, long = scorer.score([CALM * 6, CALM * 500])
+    assert long.offensive <= short.offensive + 0.02
+    assert long.label.verdict == "none"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sık sık gelir",
+        "SIK SIK GELİR",
+        "I am Kurdish and proud",
+        "Kürdüm ve gururluyum",
+        "أنا كردي وأفتخر",
+    ],
+)
+def test_harmless_posts_are_left_alone(scorer, text):
+    assert scorer.score([text])[0].label.verdict == "none"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Refugees? They should all be thrown out.",
+        "Suriyelilerin hepsi bu ülkeden atılmalı.",
+        "يجب طرد اللاجئين كلهم من البلد",
+    ],
+)
+def test_hate_without_a_slur_is_caught(scorer, text):
+    label = scorer.score([text])[0].label
+    assert (label.verdict, label.categories, label.groups) == (
+        "hate",
+        ("exclusion",),
+        ("refugees",),
+    )
+
+
+def test_a_span_lands_on_the_disguised_word(scorer):
+    text = "🚀 sen tam bir s a l a k"
+    [span] = scorer.score([text])[0].label.spans
+    assert text[span.start : span.end].endswith("s a l a k")
