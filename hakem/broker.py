@@ -11,11 +11,11 @@ from kombu.utils.json import dumps, loads
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # kombu writes in place, so a worker can read half a message and crash.
         path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid4()}.{queue}.msg")
         unfinished = path.with_suffix(".part")
-        unfinished.write_text(dumps(message), "utf-8")
+        unfinished.write_text(dumps(payload), "utf-8")
         unfinished.rename(path)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:

@@ -19,7 +19,7 @@ from inference.evaluation.measures import (
 )
 
 
-def pair(true, predicted, text="a b c d e f g h", score=0.5):
+def pair(true, predicted, text="1 2 3 4 5 6 7 8", score=0.5):
     return Pair(Row(1, text, true, "en"), Prediction(predicted, score, score))
 
 
