@@ -11,7 +11,7 @@ LANGUAGES = {"tr": "Turkish", "ar": "Arabic", "en": "English", "mixed": "Mixed",
 OTHER = "other"
 
 # How much likelier, in log odds, another language must be before we believe it over ours.
-OTHER_MARGIN = {"Latin": 5.0, "Arabic": 15.0}
+OTHER_MARGIN = {"Latin": 12.0, "Arabic": 15.0}
 MINORITY_SHARE = 0.2
 SAMPLE_CHARACTERS = 2000
 
@@ -38,9 +38,12 @@ def detect_language(text: str) -> str:
     return "ar" if language == OTHER and _ARABIZI.search(text) else language
 
 
-def from_tag(tag: str) -> str:
-    """Our language for a tag such as `tr-TR`."""
-    primary = regex.split(r"[-_]", tag.lower())[0]
+def language_of(text: str, tag: str | None) -> str:
+    """Our language for a tag such as `tr-TR`, or the detected one if the tag does not say."""
+    primary = regex.split(r"[-_]", (tag or "und").lower())[0]
+    if primary == "und":
+        return detect_language(text)
+    primary = {"tur": "tr", "ara": "ar", "eng": "en"}.get(primary, primary)
     return primary if primary in LANGUAGES else OTHER
 
 

@@ -7,7 +7,8 @@ import regex
 
 from annotations.label import LabelError, Span
 
-GRAPHEME = regex.compile(r"\X")
+# Flags come first, since \X alone takes quadratic time over a run of them.
+GRAPHEME = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 
 
 def grapheme_edges(text: str) -> Container[int]:

@@ -100,6 +100,8 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["moderation.api.parsing.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    # Escaped, so that an error can quote even a lone surrogate.
+    "UNICODE_JSON": False,
     "EXCEPTION_HANDLER": "moderation.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 
 from inference.network import Network
@@ -17,7 +17,7 @@ SMALLEST_PACKED = 100_000
 
 def save_model(folder: Path, network: Network, spec: Spec, reader: Reader) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(pack(network.state_dict()), folder / WEIGHTS_FILE)
+    (folder / WEIGHTS_FILE).write_bytes(save(pack(network.state_dict())))
     reader.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
     spec.save(folder)
 

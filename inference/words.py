@@ -8,6 +8,7 @@ from itertools import product
 
 import regex
 
+from annotations.offsets import GRAPHEME
 from annotations.patterns import HANDLE, LINK
 
 _LETTER = r"[\p{L}\p{N}\p{M}\p{Cf}]"
@@ -17,7 +18,7 @@ _WORD = regex.compile(
     | \p{{L}}(?P<gap>[ .\-_*])\p{{L}}(?:(?P=gap)\p{{L}}){{1,40}}(?![\p{{L}}\p{{N}}\p{{M}}'’])
     | \#[\p{{L}}\p{{N}}](?:{_LETTER}|_){{0,100}}
     | [\p{{L}}\p{{N}}]{_LETTER}{{0,100}} (?:[*@$!'’]{{1,4}}{_LETTER}{{1,40}}){{0,4}} [*$]{{0,4}}
-    | (?![\s\p{{M}}\p{{Cf}}\p{{Cc}}\p{{Cs}}])(?P<sign>\X)(?P=sign)*
+    | (?![\s\p{{M}}\p{{Cf}}\p{{Cc}}\p{{Cs}}])(?P<sign>{GRAPHEME.pattern})(?P=sign)*
     """,
     regex.VERBOSE,
 )

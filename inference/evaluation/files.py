@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from annotations.label import Label
-from annotations.language import detect_language, from_tag
+from annotations.language import language_of
 from annotations.rows import Row, RowError, read_rows
 from inference.evaluation.measures import Pair, Section, measure
 from inference.scorer import Scorer
@@ -21,7 +21,7 @@ def predict_rows(scorer: Scorer, rows: Iterable[Row]) -> Iterator[Pair]:
     remaining = iter(tqdm(rows, unit=" posts", disable=None, leave=False))
     while chunk := list(islice(remaining, ROWS_AT_ONCE)):
         for row, prediction in zip(chunk, scorer.score([row.text for row in chunk]), strict=True):
-            language = from_tag(row.language) if row.language else detect_language(row.text)
+            language = language_of(row.text, row.language)
             yield Pair(replace(row, language=language), prediction)
 
 

@@ -1,16 +1,18 @@
 """What a source calls."""
 
+from datetime import datetime, timedelta
 from typing import Any, cast
 
 from django.core.validators import RegexValidator, URLValidator
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.language import LANGUAGES, from_tag
+from annotations.language import LANGUAGES
 from moderation.api.access import IsSource, KeyAuthentication
 from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecisionSerializer, PredictionSerializer
@@ -65,9 +67,13 @@ class IncomingSerializer(serializers.Serializer[Any]):
     edited_at = serializers.DateTimeField(**OPTIONAL)
     reports = serializers.IntegerField(min_value=0, max_value=2**31 - 1, **OPTIONAL)
 
+    def validate_edited_at(self, value: datetime | None) -> datetime | None:
+        # Every later edit would look older than this one, and go unmoderated.
+        if value and value > timezone.now() + timedelta(days=1):
+            raise serializers.ValidationError("Is in the future.")
+        return value
+
     def validate(self, attrs: dict[str, Any]) -> Incoming:
-        if attrs.get("language"):
-            attrs["language"] = from_tag(attrs["language"])
         return Incoming(**{name: value for name, value in attrs.items() if value is not None})
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from annotations.digests import digest
-from annotations.language import detect_language
+from annotations.language import language_of
 from moderation.models import Event, Post, Queue, Revision, Source, Task
 from moderation.risk import UNKNOWN_RISK
 from moderation.scoring.leases import unleased
@@ -44,7 +44,9 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
         # One request per source at a time, so that two copies of a new post cannot both be new.
         Source.objects.select_for_update(no_key=True).get(pk=source.pk)
         stored = Post.objects.filter(source=source, external_id__in={row.id for row in rows})
-        posts = {post.external_id: post for post in stored.select_for_update(no_key=True)}
+        locked = stored.select_related("revision").select_for_update(no_key=True, of=["self"])
+        posts = {post.external_id: post for post in locked}
+        current = {key: post.revision for key, post in posts.items()}
         history = _history(list(posts.values()))
         outcomes: list[Outcome] = []
         fresh, touched = [], []
@@ -55,6 +57,8 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
             outcome = _classify(row, wording.digest, post, earlier)
             if outcome != "unchanged":
                 wording.post = post
+                _keep_context(wording, current.get(row.id))
+                current[row.id] = wording
                 earlier.append(wording.digest)
                 fresh.append(wording)
             if _catch_up(post, row) and post.pk:
@@ -71,14 +75,19 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
 def _classify(row: Incoming, wording: str, post: Post, earlier: Sequence[str]) -> Outcome:
     if not earlier:
         return "created"
-    if wording == earlier[-1] or (
-        row.edited_at and post.edited_at and row.edited_at < post.edited_at
-    ):
+    written_at = row.edited_at or row.created_at
+    if wording == earlier[-1] or (written_at and post.edited_at and written_at < post.edited_at):
         return "unchanged"
     # An earlier wording is a late retry, unless its time shows that the author went back to it.
     if wording in earlier and row.edited_at in (None, post.edited_at):
         return "unchanged"
     return "edited"
+
+
+def _keep_context(wording: Revision, before: Revision | None) -> None:
+    """An edit need not repeat what the post replies to."""
+    for field in ("thread_title", "parent_text", "url") if before else ():
+        setattr(wording, field, getattr(wording, field) or getattr(before, field))
 
 
 def _catch_up(post: Post, row: Incoming) -> bool:
@@ -135,7 +144,7 @@ def _wording(row: Incoming) -> Revision:
     return Revision(
         text=row.text,
         digest=digest(row.text),
-        language=row.language or detect_language(row.text),
+        language=language_of(row.text, row.language),
         thread_title=row.thread_title,
         parent_text=row.parent_text,
         url=row.url,

@@ -37,6 +37,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     form = PasteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         paste_post(form.cleaned_data["text"])
+        messages.success(request, "Your post is queued. The riskiest waiting post comes first.")
         return redirect("review")
     context = {
         "form": form,

@@ -29,9 +29,6 @@ def next_post(request: SignedInRequest) -> HttpResponse:
 def _context(review: Review) -> dict[str, Any]:
     revision = review.task.revision
     predicted = review.prediction.value if review.prediction else {}
-    # In a language that the model does not know, its "nothing found" is no evidence.
-    if not revision.language_supported and not predicted.get("offensive"):
-        predicted = {}
     terms: dict[str, list[Term]] = {field: [] for field in TERM_FIELDS}
     for term in Term.objects.all():
         if not term.retired or term.key in predicted.get(term.kind, ()):
@@ -45,7 +42,7 @@ def _context(review: Review) -> dict[str, Any]:
         "parent_direction": direction(revision.parent_text),
         "policy": review.task.queue.policy,
         "for_script": {
-            "task": review.task_id,
+            "draft": f"{review.user_id}-{review.task_id}",
             "text": revision.text,
             "predicted": predicted or None,
         },

@@ -3,6 +3,7 @@
 from dataclasses import fields
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotations.checks import check_label
 from annotations.label import TERM_FIELDS, Label, LabelError
@@ -66,7 +67,7 @@ def _claim(task: Task, review: Review) -> None:
     if task.state == Task.State.DONE:
         raise ConflictError("This post was decided after your hold on it ran out.")
     holder = task.reviews.filter(state=Review.State.OPEN).first()
-    if holder and holder.user_id != review.user_id:
+    if holder and holder.user_id != review.user_id and holder.expires_at > timezone.now():
         raise ConflictError("Your hold on this post ran out, and someone else is reviewing it now.")
     if holder and holder != review:
         task.reviews.filter(pk=holder.pk).update(state=Review.State.EXPIRED)

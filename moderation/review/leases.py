@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from moderation.models import Review, Task, User
+from moderation.models import Prediction, Review, Revision, Task, User
 from moderation.review.errors import ConflictError
 
 LEASE = timedelta(minutes=5)
@@ -45,7 +45,7 @@ def lease_next(user: User) -> Review | None:
     review = Review.objects.create(
         task=task,
         user=user,
-        prediction_id=task.revision.prediction_id,
+        prediction=_to_show(task.revision),
         expires_at=timezone.now() + LEASE,
     )
     return reviews_of(user).get(pk=review.pk)
@@ -77,8 +77,18 @@ def set_state(task: Task, state: Task.State) -> None:
 
 
 def _lock_first(tasks: QuerySet[Task]) -> Task | None:
-    locked = tasks.select_for_update(skip_locked=True, of=["self"]).select_related("revision")
+    locked = tasks.select_for_update(skip_locked=True, of=["self"]).select_related(
+        "revision__prediction"
+    )
     return locked.filter(kind=Task.Kind.REVIEW).first()
+
+
+def _to_show(revision: Revision) -> Prediction | None:
+    """In a language that the model does not know, its "nothing found" is no evidence."""
+    prediction = revision.prediction
+    if prediction and (revision.language_supported or prediction.value["offensive"]):
+        return prediction
+    return None
 
 
 def _long_unscored() -> QuerySet[Task]:

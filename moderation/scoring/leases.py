@@ -24,7 +24,7 @@ def unleased() -> QuerySet[Revision]:
 @transaction.atomic
 def lease_batch() -> list[Revision]:
     """The oldest unscored posts. One that was tried before comes alone, in case it is the cause."""
-    waiting = unleased().select_for_update(skip_locked=True).order_by("id")
+    waiting = unleased().select_for_update(skip_locked=True, no_key=True).order_by("id")
     sizes = waiting.values_list("id", "attempts", Length("text"))
     candidates = list(sizes[:BATCH_POSTS])
     while hopeless := [pk for pk, attempts, _ in candidates if attempts >= MAX_ATTEMPTS]:
@@ -53,8 +53,9 @@ def still_leased(batch: Sequence[Revision]) -> QuerySet[Revision]:
     )
 
 
-def release(batch: Sequence[Revision]) -> None:
-    still_leased(batch).update(lease_token=None, leased_until=timezone.now())
+def release(batch: Sequence[Revision], *, to_blame: bool) -> None:
+    attempts = F("attempts") - (0 if to_blame else 1)
+    still_leased(batch).update(lease_token=None, leased_until=timezone.now(), attempts=attempts)
 
 
 def _give_up(ids: Sequence[int]) -> None:

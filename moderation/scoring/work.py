@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery
 
 from inference import decoding
 from inference.models import ModelVersion
+from inference.scorer import Scorer
 from inference.versions import live_version, scorer_for
 from moderation.models import Prediction, Revision, Task
 from moderation.risk import risk
@@ -29,9 +30,21 @@ def score_waiting() -> None:
             log.exception(
                 "Scoring failed for a batch of %s, from revision %s.", len(batch), batch[0].pk
             )
-            release(batch)
+            # A fault of the model or the machine must not use up every waiting post's attempts.
+            healthy = _works(scorer)
+            release(batch, to_blame=healthy)
+            if not healthy:
+                scorer_for.cache_clear()
+                return
         else:
             store_predictions(batch, predictions, version)
+
+
+def _works(scorer: Scorer) -> bool:
+    try:
+        return bool(scorer.score(["hello"]))
+    except Exception:
+        return False
 
 
 @transaction.atomic
@@ -39,7 +52,7 @@ def store_predictions(
     batch: Sequence[Revision], predictions: Sequence[decoding.Prediction], version: ModelVersion
 ) -> None:
     # A worker that froze past its lease must store nothing: another may have done the work.
-    held = set(still_leased(batch).select_for_update().values_list("id", flat=True))
+    held = set(still_leased(batch).select_for_update(no_key=True).values_list("id", flat=True))
     scored = [pair for pair in zip(batch, predictions, strict=True) if pair[0].pk in held]
     Prediction.objects.bulk_create(
         Prediction(

@@ -8,6 +8,8 @@ const RETRY_MS = 3000;
 // Nobody reads a post this fast, so an Enter this early was meant for the one before.
 const GLANCE_MS = 250;
 
+const HOLD_ENDED = "Your hold on this post ran out. You can still save, unless someone else has taken it.";
+
 const desk = document.getElementById("desk");
 const trouble = document.getElementById("trouble");
 let showing = new AbortController();
@@ -34,7 +36,7 @@ function open(form, signal) {
     if (form.ariaBusy === "true" || performance.now() - shownAt < GLANCE_MS) return;
     if (label.objection) return report({ message: label.objection });
     form.ariaBusy = form.inert = true;
-    const problem = await send(form.action, label.value);
+    const problem = await send(form.action, label.decision);
     report(problem);
     if (problem) {
       form.ariaBusy = form.inert = false;
@@ -51,9 +53,11 @@ function open(form, signal) {
   for (const type of ["keydown", "pointermove", "wheel"]) {
     document.addEventListener(type, () => (active = true), { signal, passive: true });
   }
-  const renewals = setInterval(() => {
-    if (active) send(form.dataset.renewal);
+  const renewals = setInterval(async () => {
+    if (!active) return;
     active = false;
+    const problem = await send(form.dataset.renewal);
+    if (problem?.remedy === "move-on" && !signal.aborted) report({ ...problem, message: HOLD_ENDED });
   }, RENEW_MS);
   signal.addEventListener("abort", () => clearInterval(renewals));
 }
@@ -94,6 +98,8 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
     setTimeout(advance, RETRY_MS);
   });
 }
+// A clicked link keeps the focus, and the next Enter would follow it again instead of saving.
+document.addEventListener("click", (event) => event.target.closest("a[target]")?.blur());
 trouble.querySelector("button").addEventListener("click", advance);
 document.addEventListener("DOMContentLoaded", () => {
   htmx.process(desk);

@@ -6,9 +6,9 @@ const BLANK = { verdict: "", spans: [], targets: [], groups: [], intensity: 0 };
 
 export class LabelForm {
   constructor(form, signal) {
-    const { task, text, predicted } = JSON.parse(form.querySelector("#review-data").textContent);
+    const { draft, text, predicted } = JSON.parse(form.querySelector("#review-data").textContent);
     this.form = form;
-    this.draftKey = `hakem-draft-${task}`;
+    this.draftKey = `hakem-draft-${draft}`;
     this.predicted = predicted;
     this.editor = new SpanEditor(form, text, { signal, onChange: (change) => this.changed(change) });
     form.addEventListener("input", () => this.changed({ marked: false }));
@@ -33,6 +33,20 @@ export class LabelForm {
     return draft.verdict === "none" ? { ...BLANK, verdict: "none" } : draft;
   }
 
+  /** Abuse has a place and a strength, and hate a target: left blank, they are unknown. */
+  get decision() {
+    const { value } = this;
+    if (!isAbusive(value.verdict)) return value;
+    const unnamed = value.verdict === "hate" && !value.targets.length;
+    return {
+      verdict: value.verdict,
+      spans: value.spans.length ? value.spans : null,
+      targets: unnamed ? null : value.targets,
+      groups: unnamed && !value.groups.length ? null : value.groups,
+      intensity: value.intensity || null,
+    };
+  }
+
   fill(label) {
     for (const input of this.form.querySelectorAll("[type=radio], [type=checkbox]")) {
       input.checked = [label[input.name]].flat().includes(input.value);
@@ -43,9 +57,8 @@ export class LabelForm {
   }
 
   changed({ marked }) {
-    const { verdict, intensity } = this.form.elements;
+    const { verdict } = this.form.elements;
     if (marked && !isAbusive(verdict.value)) verdict.value = "offensive";
-    if (isAbusive(verdict.value) && intensity.valueAsNumber === 0) intensity.value = 1;
     sessionStorage.setItem(this.draftKey, JSON.stringify(this.draft));
     this.show();
   }
@@ -54,7 +67,7 @@ export class LabelForm {
     const { value, form } = this;
     this.editor.muted = form.querySelector(".details").disabled = value.verdict === "none";
     this.editor.draw();
-    form.querySelector("output").value = value.intensity;
+    form.querySelector("output").value = this.decision.intensity ?? "–";
     const untouched = summary(value) === summary(this.predicted ?? BLANK);
     const action = form.querySelector("[name=verdict]:checked")?.dataset.action;
     const verb = !this.predicted ? "Save" : untouched ? "Accept" : "Correct";

@@ -116,6 +116,13 @@ def test_every_part_of_the_label_can_be_corrected(page, show):
     assert decision().items() >= expected.items()
 
 
+def test_details_left_blank_on_missed_hate_are_unknown(page, show):
+    decision = show(PLAIN)
+    page.keyboard.press("h")
+    page.keyboard.press("Enter")
+    assert [decision()[name] for name in ("spans", "targets", "groups", "intensity")] == [None] * 4
+
+
 def test_another_language_cannot_be_accepted_as_safe(page, show):
     decision = show("Das Wetter ist heute schön", "other")
     page.keyboard.press("Enter")

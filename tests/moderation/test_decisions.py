@@ -83,6 +83,11 @@ def test_a_bad_label_is_refused_and_the_lease_stays(first, review, change, field
     assert first.decide(review, INSULT).status_code == 201
 
 
+def test_an_error_can_quote_a_lone_surrogate(first, review):
+    url, body = f"/api/v1/reviews/{review['id']}/decision/", r'{"verdict": "\ud800"}'
+    assert first.post(url, body, content_type="application/json").status_code == 400
+
+
 def test_a_double_submit_is_one_decision_and_a_changed_one_is_refused(first, review):
     assert first.decide(review, INSULT).json() == first.decide(review, INSULT).json()
     assert first.decide(review, {"verdict": "none"}).status_code == 409

@@ -74,6 +74,23 @@ def test_edit_times_order_edits_and_allow_a_return_to_old_text(forum):
     assert forum.read("1")["text"] == "a"
 
 
+def test_a_delayed_original_does_not_replace_its_edit(forum):
+    outcome(forum, "the edit", created_at=NOON, edited_at=EVENING)
+    assert outcome(forum, "the original", created_at=NOON) == "unchanged"
+
+
+def test_an_edit_keeps_the_context(forum):
+    outcome(forum, "a", parent_text="parent", thread_title="old")
+    outcome(forum, "b", thread_title="new")
+    assert Revision.objects.values_list("parent_text", "thread_title").last() == ("parent", "new")
+
+
+@pytest.mark.parametrize(("tag", "language"), [("tur", "tr"), ("und", "en"), ("fr-CA", "other")])
+def test_language_tags(forum, tag, language):
+    outcome(forum, "The weather is lovely today", language=tag)
+    assert forum.read("1")["language"] == language
+
+
 def test_one_request_may_hold_a_post_and_its_edit(forum):
     receipts = forum.send([{"id": "1", "text": text} for text in "aab"]).json()
     assert [each["outcome"] for each in receipts] == ["created", "unchanged", "edited"]
@@ -102,6 +119,7 @@ def test_an_edit_takes_the_old_wording_out_of_the_queue(forum, first):
     ("field", "value"),
     [
         ("created_at", "dün"),
+        ("edited_at", "2999-01-01T00:00:00Z"),
         ("text", ""),
         ("text", " \n"),
         ("text", None),

@@ -87,6 +87,14 @@ def test_a_late_decision_never_overwrites_another_persons(forum, first, second, 
     assert forum.read("1")["decision"]["verdict"] == "none"
 
 
+def test_a_late_decision_stands_if_the_next_person_left_too(first, second, review):
+    run_out_leases()
+    second.lease()
+    run_out_leases()
+    assert first.decide(review, INSULT).status_code == 201
+    assert second.lease().status_code == 204
+
+
 def test_an_abandoned_old_wording_is_not_queued_again(forum, second, review):
     forum.send({"id": "1", "text": "edited"})
     run_out_leases()
@@ -98,7 +106,9 @@ def test_nobody_decides_another_persons_review(second, review):
 
 
 def test_the_next_post_is_found_through_its_index(db):
-    plan = riskiest_first().filter(kind="review").select_related("revision")[:1].explain()
+    plan = (
+        riskiest_first().filter(kind="review").select_related("revision__prediction")[:1].explain()
+    )
     assert "riskiest_first" in plan
     assert "TEMP B-TREE" not in plan
 

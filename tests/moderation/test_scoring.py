@@ -37,11 +37,20 @@ def test_every_prediction_is_a_valid_decision(first):
 def test_another_language_is_marked_and_goes_ahead_of_cleared_posts(forum, first):
     send(forum, "Thanks, see you at the library on Saturday.", "Сегодня прекрасная погода")
     score_waiting()
+    assert forum.read("1")["prediction"]["language_supported"] is False
     review = first.lease().json()
-    assert (review["post"]["language"], review["prediction"]["language_supported"]) == (
-        "other",
-        False,
-    )
+    assert (review["post"]["language"], review["prediction"]) == ("other", None)
+    assert first.decide(review, {"verdict": "none"}).json()["method"] == "blind"
+
+
+def test_a_broken_model_uses_up_no_posts_attempts(forum, monkeypatch):
+    send(forum, "a", "b")
+    with monkeypatch.context() as broken:
+        broken.setattr(Scorer, "score", lambda *_: 1 / 0)
+        for _ in range(5):
+            score_waiting()
+    score_waiting()
+    assert Prediction.objects.count() == 2
 
 
 def test_two_workers_never_share_a_post(forum):
