@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from hakem import data_folder
 
@@ -13,7 +14,9 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DATA_DIR = data_folder.prepare(Path(env.str("HAKEM_DATA_DIR", "") or "~/.hakem"))
 MODEL_CACHE = Path(env.str("HAKEM_CACHE_DIR", "") or DATA_DIR / "cache")
-MODEL_DEVICE = env.str("HAKEM_DEVICE", "auto")
+MODEL_DEVICE = env.str("HAKEM_DEVICE", "") or "auto"
+if MODEL_DEVICE not in ("auto", "cpu", "cuda"):
+    raise ImproperlyConfigured("HAKEM_DEVICE must be auto, cpu or cuda.")
 
 SECRET_KEY = env.str("HAKEM_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
 DEBUG = False
@@ -117,7 +120,7 @@ SPECTACULAR_SETTINGS = {
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url
 else:
-    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "hakem.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": os.fspath(DATA_DIR / "broker"),

@@ -3,14 +3,12 @@
 from ctypes.util import find_library
 from pathlib import Path
 
-from inference.runtimes.quantised import QuantisedRuntime, cached_graph
 from inference.scorer import Scorer
 from inference.spec import Spec, load_reader
 
-DEVICES = ("auto", "cpu", "cuda")
-
 
 def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
+    """Each runtime is imported only when it is chosen, so the web process loads neither."""
     spec, reader = Spec.load(folder), load_reader(folder)
     if device == "cuda" or (device == "auto" and _has_cuda()):
         import torch
@@ -21,6 +19,8 @@ def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
         return Scorer(
             spec, reader, BatchedRuntime(load_network(folder), reader, torch.device("cuda"))
         )
+    from inference.runtimes.quantised import QuantisedRuntime, cached_graph
+
     return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader))
 
 

@@ -7,6 +7,8 @@ UNKNOWN_RISK = 0.5
 
 
 def risk(prediction: Prediction, *, language_supported: bool) -> float:
-    threatens = "threat" in (prediction.label.categories or ())
-    value = prediction.offensive + prediction.hate + (prediction.offensive if threatens else 0)
+    threats = [
+        span.score or 0 for span in prediction.label.spans or () if span.category == "threat"
+    ]
+    value = prediction.offensive * (1 + max(threats, default=0)) + prediction.hate
     return value if language_supported else max(value, UNKNOWN_RISK)

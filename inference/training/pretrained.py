@@ -22,9 +22,7 @@ _IS_OUR_PIECE = regex.compile(r"▁?(?:[a-zçğıöşü]+|[\u0621-\u064a]+)").fu
 _SPECIAL_TOKENS = 4  # start, padding, end and unknown come first
 
 
-def from_pretrained(
-    name: str, taxonomy: Taxonomy, lessons: Sequence[Lesson], layers: int | None = None
-) -> Model:
+def from_pretrained(name: str, taxonomy: Taxonomy, lessons: Sequence[Lesson]) -> Model:
     """`name` is a Hugging Face name or a folder, for an encoder with XLM-R's kind of tokenizer."""
     encoder = AutoModel.from_pretrained(name, use_safetensors=True, add_pooling_layer=False)
     tokenizer, kept = _cut_vocabulary(
@@ -33,9 +31,6 @@ def from_pretrained(
     embeddings = encoder.get_input_embeddings().weight[kept]
     encoder.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings))
     encoder.config.vocab_size = len(kept)
-    if layers:
-        encoder.encoder.layer = encoder.encoder.layer[:layers]
-        encoder.config.num_hidden_layers = layers
     spec = Spec(encoder.config.to_diff_dict(), taxonomy)
     network = Network(spec)
     network.encoder.load_state_dict(encoder.state_dict())

@@ -1,5 +1,6 @@
-"""The starter model's recipe: train a large teacher, then distil it into a small student."""
+"""How the starter model is built from folders of corpora."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,63 +10,66 @@ from inference.runtimes.batched import BatchedRuntime, best_device
 from inference.scorer import Scorer
 from inference.spec import SPEC_FILE, Spec, load_reader
 from inference.training.calibration import calibrate
-from inference.training.corpora import Corpora, corpus_lessons, read_corpora
+from inference.training.corpora import corpus_lessons, read_corpora
 from inference.training.lessons import Lesson
 from inference.training.loop import Model, Schedule, train
 from inference.training.pretrained import from_pretrained
 from inference.weights import load_network, save_model
 
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 
 @dataclass(frozen=True)
-class Stage:
+class Recipe:
     encoder: str
-    schedule: Schedule
-    layers: int | None = None
+    rounds: tuple[Schedule, ...]
+    teacher: "Recipe | None" = None
+
+    def scaled(self, factor: float) -> "Recipe":
+        rounds = (replace(each, steps=max(1, round(each.steps * factor))) for each in self.rounds)
+        return Recipe(self.encoder, tuple(rounds), self.teacher and self.teacher.scaled(factor))
 
 
-TEACHER = Stage("FacebookAI/xlm-roberta-large", Schedule(2000, 8192, 2.5e-5, 5e-4, 2e-4))
-STUDENT = Stage(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", Schedule(4000, 16384, 2e-4)
+SHIPPED = Recipe(
+    MINILM, (Schedule(3600, 2048, 1e-4), Schedule(3200, 2048, 7e-5, 5e-4, 3e-4, seed=1))
+)
+DISTILLED = Recipe(
+    MINILM,
+    (Schedule(4000, 16384, 2e-4),),
+    teacher=Recipe("FacebookAI/xlm-roberta-large", (Schedule(2000, 8192, 2.5e-5, 5e-4, 2e-4),)),
 )
 
 
-def build_starter(
-    folders: Sequence[Path],
-    out: Path,
-    work: Path,
-    teacher: Stage | None = TEACHER,
-    student: Stage = STUDENT,
-) -> None:
-    """`work` keeps the teacher and the checkpoints, so an interrupted build goes on from there."""
+def build_starter(folders: Sequence[Path], out: Path, recipe: Recipe) -> None:
+    """An interrupted build goes on from what it left under `out`."""
     lessons = corpus_lessons(read_corpora(folders, "train"))
     dev = read_corpora(folders, "dev")
-    work.mkdir(parents=True, exist_ok=True)
-    taught_by = None
-    if teacher:
-        folder = work / "teacher"
-        if not (folder / SPEC_FILE).exists():
-            run_stage(teacher, lessons, dev, folder, work / "teacher.checkpoint")
-        taught_by = load_model(folder)
-    run_stage(student, lessons, dev, out, work / "student.checkpoint", taught_by)
-
-
-def run_stage(
-    stage: Stage,
-    lessons: Sequence[Lesson],
-    dev: Corpora,
-    out: Path,
-    checkpoint: Path,
-    teacher: Model | None = None,
-) -> None:
-    model = from_pretrained(stage.encoder, DEFAULT_TAXONOMY, lessons, stage.layers)
-    train(model, lessons, stage.schedule, checkpoint, teacher)
-    save_model(out, model.network, model.spec, model.reader)
-    checkpoint.unlink(missing_ok=True)
+    work = out / "unfinished"
+    trained = _follow(recipe, lessons, work)
     # Calibrate the weights as they were stored, which is how they will be served.
-    runtime = BatchedRuntime(load_network(out), model.reader, best_device())
+    model = load_model(trained)
+    runtime = BatchedRuntime(model.network, model.reader, best_device())
     calibration = calibrate(Scorer(model.spec, model.reader, runtime), dev)
+    shutil.copytree(trained, out, dirs_exist_ok=True)
     replace(model.spec, calibration=calibration).save(out)
+    shutil.rmtree(work)
 
 
 def load_model(folder: Path) -> Model:
     return Model(load_network(folder), Spec.load(folder), load_reader(folder))
+
+
+def _follow(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Path:
+    work.mkdir(parents=True, exist_ok=True)
+    teacher = recipe.teacher and load_model(_follow(recipe.teacher, lessons, work / "teacher"))
+    folders = [work / f"round-{number}" for number in range(len(recipe.rounds))]
+    for schedule, before, folder in zip(recipe.rounds, [None, *folders], folders, strict=False):
+        if not (folder / SPEC_FILE).exists():
+            model = (
+                load_model(before)
+                if before
+                else from_pretrained(recipe.encoder, DEFAULT_TAXONOMY, lessons)
+            )
+            train(model, lessons, schedule, folder.with_suffix(".checkpoint"), teacher)
+            save_model(folder, model.network, model.spec, model.reader)
+    return folders[-1]

@@ -44,6 +44,17 @@ def test_the_web_process_never_imports_torch():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
+def test_onnx_runtime_is_told_to_send_no_telemetry_before_it_loads():
+    script = (
+        "import os, sys, inference; print(os.environ[sys.argv[1]], 'onnxruntime' in sys.modules)"
+    )
+    name = "ORT_DISABLE_TELEMETRY"
+    output = subprocess.check_output(
+        [sys.executable, "-c", script, name], env=os.environ | {name: "0"}
+    )
+    assert output.split() == [b"1", b"False"]
+
+
 def test_the_folder_broker_delivers_each_message_once(tmp_path):
     folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(tmp_path))
 

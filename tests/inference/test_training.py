@@ -14,7 +14,7 @@ from inference.training import loop
 from inference.training.lessons import make_lesson
 from inference.training.loop import Schedule
 from inference.training.loss import label_loss
-from inference.training.starter import Stage, build_starter, load_model
+from inference.training.starter import Recipe, build_starter, load_model
 from inference.training.swaps import swap_identity
 
 INSULT = {"verdict": "offensive", "spans": [{"start": 8, "end": 13, "category": "insult"}]}
@@ -45,12 +45,12 @@ def tiny(tmp_path_factory):
         ]
     ]
     (folder / "corpus.jsonl").write_text("\n".join(map(json.dumps, rows * 10)))
-    return Stage(str(folder), Schedule(60, 128, 1e-3, 1e-2, 1e-2)), folder
+    return Recipe(str(folder), (Schedule(30, 128, 1e-3, 1e-2, 1e-2),) * 2), folder
 
 
 def test_the_recipe_learns_from_train_and_never_from_test(tiny, tmp_path):
-    stage, corpora = tiny
-    build_starter([corpora], tmp_path / "model", tmp_path / "work", teacher=stage, student=stage)
+    recipe, corpora = tiny
+    build_starter([corpora], tmp_path / "model", replace(recipe, teacher=recipe))
     model = load_model(tmp_path / "model")
     scorer = Scorer(
         model.spec, model.reader, BatchedRuntime(model.network, model.reader, torch.device("cpu"))
@@ -60,22 +60,22 @@ def test_the_recipe_learns_from_train_and_never_from_test(tiny, tmp_path):
 
 
 def test_an_interrupted_run_resumes_from_its_checkpoint(tiny, tmp_path, monkeypatch):
-    stage, corpora = tiny
-    stage = replace(stage, schedule=replace(stage.schedule, steps=5))
+    recipe, corpora = tiny
+    recipe = recipe.scaled(0.1)
     calls = []
 
     def interrupted_once(*arguments):
         calls.append(None)
-        if len(calls) == 3:
+        if len(calls) == 5:
             raise KeyboardInterrupt
         return label_loss(*arguments)
 
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(loop, "label_loss", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
-        build_starter([corpora], tmp_path / "model", tmp_path, teacher=None, student=stage)
-    build_starter([corpora], tmp_path / "model", tmp_path, teacher=None, student=stage)
-    assert len(calls) == 6
+        build_starter([corpora], tmp_path / "model", recipe)
+    build_starter([corpora], tmp_path / "model", recipe)
+    assert len(calls) == 7
 
 
 def test_what_is_unknown_teaches_nothing():
