@@ -1,5 +1,6 @@
 """Which of our languages a post is in, and which way it reads."""
 
+import unicodedata
 from functools import cache
 
 import regex
@@ -40,7 +41,7 @@ def detect_language(text: str) -> str:
 
 def language_of(text: str, tag: str | None) -> str:
     """Our language for a tag such as `tr-TR`, or the detected one if the tag does not say."""
-    primary = regex.split(r"[-_]", (tag or "und").lower())[0]
+    primary = next(iter(_WORD.findall(unicodedata.normalize("NFKC", tag or ""))), "und").lower()
     if primary == "und":
         return detect_language(text)
     primary = {"tur": "tr", "ara": "ar", "eng": "en"}.get(primary, primary)

@@ -7,6 +7,9 @@ from moderation.scoring.work import score_waiting
 
 log = logging.getLogger(__name__)
 
+# A request waits on the wake-up, and a frozen Redis would otherwise hold it for good.
+IMPATIENT = {"socket_timeout": 0.2, "socket_connect_timeout": 0.2, "max_retries": 0}
+
 
 @shared_task
 def score() -> None:
@@ -15,6 +18,7 @@ def score() -> None:
 
 def wake_scorer() -> None:
     try:
-        score.delay()
+        with score.app.connection_for_write(transport_options=IMPATIENT) as connection:
+            score.apply_async(connection=connection)
     except (OperationalError, OSError) as error:
         log.warning("The broker cannot be reached, so scoring waits for the next sweep: %s", error)

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.language import detect_language, direction
+from annotations.language import detect_language, direction, language_of
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,11 @@ from annotations.language import detect_language, direction
 )
 def test_language(text, language):
     assert detect_language(text) == language
+
+
+@pytest.mark.parametrize("tag", ["tr", " TR ", "tr.", "tr_TR", "ｔｒ"])
+def test_a_tag_as_people_type_it(tag):
+    assert language_of("hello", tag) == "tr"
 
 
 @pytest.mark.parametrize(

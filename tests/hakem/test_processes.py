@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -53,6 +54,16 @@ def test_onnx_runtime_is_told_to_send_no_telemetry_before_it_loads():
         [sys.executable, "-c", script, name], env=os.environ | {name: "0"}
     )
     assert output.split() == [b"1", b"False"]
+
+
+def test_a_frozen_redis_does_not_hold_the_sender():
+    script = "import hakem.wsgi, moderation.tasks as tasks; tasks.wake_scorer()"
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        env = os.environ | {"REDIS_URL": f"redis://127.0.0.1:{silent.getsockname()[1]}/0"}
+        done = subprocess.run(
+            [sys.executable, "-c", script], env=env, capture_output=True, timeout=60, check=True
+        )
+    assert b"scoring waits for the next sweep" in done.stderr
 
 
 def test_the_folder_broker_delivers_each_message_once(tmp_path):
