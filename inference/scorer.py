@@ -15,7 +15,7 @@ Logits = tuple[Floats, Floats]  # for the post, and for each word
 Runtime = Callable[[Sequence[Sequence[Word]]], list[Logits]]
 
 # However much harmless text surrounds abuse, it divides the odds by no more than this.
-MOST_DILUTION = 4
+MOST_DILUTION = 2
 
 
 @dataclass(frozen=True)
