@@ -90,7 +90,8 @@ desk.addEventListener("htmx:afterSwap", () => {
   report(null);
   const shown = desk.firstElementChild;
   if (shown.matches(".review")) open(shown, showing.signal);
-  else setTimeout(advance, Number(shown.dataset.retry));
+  // A hidden tab paints no frames, so it takes no post that nobody would see.
+  else setTimeout(() => requestAnimationFrame(advance), Number(shown.dataset.retry));
 });
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   desk.addEventListener(failure, () => {
