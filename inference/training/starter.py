@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotations.taxonomy import DEFAULT_TAXONOMY
-from inference.runtimes.batched import BatchedRuntime, best_device
-from inference.scorer import Scorer
+from inference.loading import load_scorer
 from inference.spec import SPEC_FILE, Spec, load_reader
 from inference.training.calibration import calibrate
 from inference.training.corpora import corpus_lessons, read_corpora
@@ -46,12 +45,11 @@ def build_starter(folders: Sequence[Path], out: Path, recipe: Recipe) -> None:
     dev = read_corpora(folders, "dev")
     work = out / "unfinished"
     trained = _follow(recipe, lessons, work)
-    # Calibrate the weights as they were stored, which is how they will be served.
-    model = load_model(trained)
-    runtime = BatchedRuntime(model.network, model.reader, best_device())
-    calibration = calibrate(Scorer(model.spec, model.reader, runtime), dev)
+    # Calibrate the model as it will be served, quantised and all.
+    scorer = load_scorer(trained, cache=work)
+    calibration = calibrate(scorer, dev)
     shutil.copytree(trained, out, dirs_exist_ok=True)
-    replace(model.spec, calibration=calibration).save(out)
+    replace(scorer.spec, calibration=calibration).save(out)
     shutil.rmtree(work)
 
 
