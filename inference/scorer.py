@@ -39,12 +39,12 @@ class Scorer:
         parts = [post[cut] for post, own in zip(posts, cuts, strict=True) for cut in own]
         logits = iter(self.runtime(parts))
         return [
-            Reading(text, places, *_join(own, list(islice(logits, len(own)))))
+            Reading(text, places, *_join(own, list(islice(logits, len(own))), self.spec))
             for text, places, own in zip(texts, offsets, cuts, strict=True)
         ]
 
 
-def _join(cuts: Sequence[slice], logits: Sequence[Logits]) -> Logits:
+def _join(cuts: Sequence[slice], logits: Sequence[Logits], spec: Spec) -> Logits:
     if len(cuts) == 1:
         return logits[0]
     words = np.zeros((cuts[-1].stop, logits[0][1].shape[1]), np.float32)
@@ -54,10 +54,13 @@ def _join(cuts: Sequence[slice], logits: Sequence[Logits]) -> Logits:
         seen[cut] += 1
 
     posts = np.stack([post for post, _ in logits])
-    verdicts = posts[:, [HATE, OFFENSIVE]]
+    # Only calibrated logits are log odds.
+    slopes = np.array([spec.calibration.hate.slope, spec.calibration.offensive.slope])
+    verdicts = posts[:, [HATE, OFFENSIVE]] * slopes
     joined = posts[verdicts.sum(1).argmax()].copy()
     # The mean of the windows' odds, since their maximum would grow with length alone.
     mean_odds = np.logaddexp.reduce(verdicts) - np.log(len(cuts))
-    joined[[HATE, OFFENSIVE]] = np.maximum(mean_odds, verdicts.max(0) - np.log(MOST_DILUTION))
+    floor = verdicts.max(0) - np.log(MOST_DILUTION)
+    joined[[HATE, OFFENSIVE]] = np.maximum(mean_odds, floor) / slopes
     words /= seen
     return joined, words

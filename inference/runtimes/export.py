@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
@@ -33,11 +34,19 @@ def export(folder: Path, graph: Path) -> None:
             exact,
             quantised,
             op_types_to_quantize=["MatMul"],
+            nodes_to_quantize=_safe_to_quantise(exact),
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
         )
         quantised.replace(graph)
+
+
+def _safe_to_quantise(graph: Path) -> list[str]:
+    """The encoder's products, less each layer's last: outliers in its input triple the error."""
+    names = [node.name for node in onnx.load(graph).graph.node]
+    inside = [name for name in names if name.startswith("/encoder/")]
+    return [name for name in inside if "/output/" not in name or "/attention/" in name]
 
 
 if __name__ == "__main__":
