@@ -31,6 +31,12 @@ class Network(nn.Module):
 
     def forward(self, tokens: Tensor, token_words: Tensor, grams: Tensor) -> tuple[Tensor, Tensor]:
         """B posts, T tokens, W words. Returns logits: (B, post outputs), (B, W, word outputs)."""
+        return self.answer(*self.understand(tokens, token_words, grams))
+
+    def understand(
+        self, tokens: Tensor, token_words: Tensor, grams: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Each word's features, (B, W, HEAD_WIDTH), and (B, W, 1) which is 0 for padding."""
         spelling = self.grams(grams).sum(2)  # (B, W, GRAM_WIDTH)
         word_index = torch.arange(grams.shape[1], device=grams.device)
         owns = (token_words[:, None, :] == word_index[None, :, None]).to(
@@ -44,7 +50,9 @@ class Network(nn.Module):
 
         sizes = owns.sum(2, keepdim=True)  # (B, W, 1): 0 for padding
         words = self.mix(torch.cat([owns @ hidden / sizes.clamp(min=1), spelling], 2))
-        real = sizes.clamp(max=1)
+        return words, sizes.clamp(max=1)
+
+    def answer(self, words: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         mean = (words * real).sum(1) / real.sum(1)
         # The maximum keeps one abusive clause from drowning in a long, harmless post.
         peak = (words + (real - 1) * 1e4).amax(1)

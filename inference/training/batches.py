@@ -71,7 +71,7 @@ class Batches(IterableDataset[Batch]):
             random.shuffle(drawn)
             for lesson in drawn:
                 varied = vary(lesson, harmless, random)
-                if self.teacher_reader and random.random() < 0.4:
+                if self.teacher_reader and random.random() < 0.5:
                     varied = scramble(varied, random.choice(by_language[lesson.language]), random)
                 yield run_together(varied, random) if random.random() < 0.08 else varied
 

@@ -17,7 +17,7 @@ from inference.runtimes.batched import best_device, to_tensors
 from inference.spec import Spec
 from inference.training.batches import Batch, Batches
 from inference.training.lessons import Lesson
-from inference.training.loss import label_loss
+from inference.training.loss import feature_loss, label_loss
 
 CHECKPOINT_SECONDS = 600
 WARM_UP_SHARE = 0.06
@@ -101,14 +101,16 @@ def _batch_loss(
 ) -> torch.Tensor:
     inputs = to_tensors(batch.inputs, device)
     post, words = (torch.from_numpy(array).to(device) for array in (batch.post, batch.words))
-    taught = None
-    if teacher and batch.clean_inputs:
-        with torch.no_grad():
-            taught = teacher.network(*to_tensors(batch.clean_inputs, device))
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
-        logits = network(*inputs)
-    real = inputs[-1][..., 0] > 0
-    return label_loss(logits, (post, words), real, taught)
+        features, present = network.understand(*inputs)
+        logits = network.answer(features, present)
+    real = present[..., 0] > 0
+    if not (teacher and batch.clean_inputs):
+        return label_loss(logits, (post, words), real, None)
+    with torch.no_grad():
+        wanted, present = teacher.network.understand(*to_tensors(batch.clean_inputs, device))
+        taught = teacher.network.answer(wanted, present)
+    return label_loss(logits, (post, words), real, taught) + feature_loss(features, wanted, real)
 
 
 def _streamline_for_cpu(network: Network) -> None:

@@ -9,7 +9,7 @@ from inference.spec import CATEGORIES, HATE, INSIDE, INTENSITY, OFFENSIVE
 TERM_WEIGHT, INTENSITY_WEIGHT, SPAN_WEIGHT, CATEGORY_WEIGHT = 0.3, 3.0, 0.15, 0.08
 # Details are shown only for flagged posts, so harmless posts say little about them.
 HARMLESS_DETAIL_WEIGHT = 0.1
-TEACHER_SHARE = 0.6
+TEACHER_SHARE, FEATURE_WEIGHT = 0.6, 0.05
 
 Outputs = tuple[Tensor, Tensor]  # (B, post outputs), (B, W, word outputs)
 
@@ -38,6 +38,13 @@ def label_loss(logits: Outputs, answers: Outputs, real: Tensor, teacher: Outputs
         + SPAN_WEIGHT * _known_loss(word_logits[..., INSIDE], words[..., INSIDE], real * detail)
         + CATEGORY_WEIGHT * (surprise.sum(2) * in_span).sum()
     )
+
+
+def feature_loss(features: Tensor, taught: Tensor, real: Tensor) -> Tensor:
+    """A teacher's features for each word say far more than its few answers do."""
+    features, taught = features.float(), taught.float()
+    errors = (features - taught).square().mean(2) / taught.square().mean()
+    return FEATURE_WEIGHT * (errors * real).sum()
 
 
 def _blend(known: Tensor, taught: Tensor) -> Tensor:

@@ -63,11 +63,16 @@ def _follow(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Path:
     folders = [work / f"round-{number}" for number in range(len(recipe.rounds))]
     for schedule, before, folder in zip(recipe.rounds, [None, *folders], folders, strict=False):
         if not (folder / SPEC_FILE).exists():
-            model = (
-                load_model(before)
-                if before
-                else from_pretrained(recipe.encoder, DEFAULT_TAXONOMY, lessons)
-            )
+            model = load_model(before) if before else _untrained(recipe, lessons, teacher)
             train(model, lessons, schedule, folder.with_suffix(".checkpoint"), teacher)
             save_model(folder, model.network, model.spec, model.reader)
     return folders[-1]
+
+
+def _untrained(recipe: Recipe, lessons: Sequence[Lesson], teacher: Model | None) -> Model:
+    model = from_pretrained(recipe.encoder, DEFAULT_TAXONOMY, lessons)
+    if teacher:
+        # It learns the teacher's features, so the teacher's heads suit it.
+        model.network.word_head.load_state_dict(teacher.network.word_head.state_dict())
+        model.network.post_head.load_state_dict(teacher.network.post_head.state_dict())
+    return model

@@ -23,7 +23,7 @@ def vary(lesson: Lesson, harmless: Harmless, random: Random) -> Lesson:
         lesson = _cut_out_clause(lesson, random)
     if random.random() < 0.4:
         lesson = swap_identity(lesson, random)
-    if harmless and random.random() < 0.06:
+    if harmless and random.random() < 0.09:
         lesson = _bury(lesson, harmless, random)
     if len(lesson.words) > 1 and random.random() < 0.3 and lesson.words[-1].text == ".":
         lesson = replace(lesson, words=lesson.words[:-1])
@@ -100,7 +100,7 @@ def _bury(lesson: Lesson, harmless: Harmless, random: Random) -> Lesson:
     """Harmless text around a post changes nothing, whatever its length or language."""
     own = lesson.language in harmless and random.random() < 0.85
     pool = harmless[lesson.language if own else random.choice(list(harmless))]
-    parts = [other.words for other in random.choices(pool, k=random.randint(1, 6))]
+    parts = [other.words for other in random.choices(pool, k=random.randint(1, 9))]
     while parts and sum(map(len, parts)) + len(lesson.words) > 110:
         parts.pop()
     parts.insert(random.randint(0, len(parts)), lesson.words)
