@@ -19,6 +19,6 @@ def score() -> None:
 def wake_scorer() -> None:
     try:
         with score.app.connection_for_write(transport_options=IMPATIENT) as connection:
-            score.apply_async(connection=connection)
+            score.apply_async(connection=connection)  # type: ignore[call-arg]
     except (OperationalError, OSError) as error:
         log.warning("The broker cannot be reached, so scoring waits for the next sweep: %s", error)

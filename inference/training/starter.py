@@ -59,7 +59,9 @@ def load_model(folder: Path) -> Model:
 
 def _follow(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Path:
     work.mkdir(parents=True, exist_ok=True)
-    teacher = recipe.teacher and load_model(_follow(recipe.teacher, lessons, work / "teacher"))
+    teacher = None
+    if recipe.teacher:
+        teacher = load_model(_follow(recipe.teacher, lessons, work / "teacher"))
     folders = [work / f"round-{number}" for number in range(len(recipe.rounds))]
     for schedule, before, folder in zip(recipe.rounds, [None, *folders], folders, strict=False):
         if not (folder / SPEC_FILE).exists():
