@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from annotations.language import LANGUAGES
 
@@ -14,13 +15,26 @@ class Term(models.Model):
 
     kind = models.CharField(max_length=16, choices=Kind)
     key = models.SlugField(db_index=False)
-    name = models.CharField(max_length=100)
-    description = models.TextField(blank=True)
+    # Each by the language of the interface.
+    names = models.JSONField()
+    descriptions = models.JSONField(default=dict)
     retired = models.BooleanField(default=False)
 
     class Meta:
         ordering = ("id",)
         constraints = (models.UniqueConstraint(fields=("kind", "key"), name="term_key"),)
+
+    @property
+    def name(self) -> str:
+        return _in_active_language(self.names)
+
+    @property
+    def description(self) -> str:
+        return _in_active_language(self.descriptions)
+
+
+def _in_active_language(texts: dict[str, str]) -> str:
+    return texts.get(get_language()) or next(filter(None, texts.values()), "")
 
 
 class Example(models.Model):

@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import translation
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -15,6 +16,17 @@ def limit_body(get_response: Handler) -> Handler:
             return JsonResponse({"detail": "Send the body with a Content-Length."}, status=411)
         if int(request.headers.get("Content-Length") or 0) > limit:
             return JsonResponse({"detail": f"The body is over {limit // 2**20} MiB."}, status=413)
+        return get_response(request)
+
+    return middleware
+
+
+def own_language(get_response: Handler) -> Handler:
+    """A person's choice of language wins over their browser's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if language := getattr(request.user, "language", ""):
+            translation.activate(language)
         return get_response(request)
 
     return middleware

@@ -1,6 +1,6 @@
 """Find the identities that a text names.
 
-This serves training and evaluation alone. Nothing looks a name up when a post is scored.
+This serves training, evaluation and people's opt-outs. No prediction depends on it.
 """
 
 import csv
@@ -49,6 +49,10 @@ _BY_NAME = {
     for form, names in identity.names.items()
     for name in names
 }
+
+
+def usual_targets(group: str) -> tuple[str, ...]:
+    return next((each.targets for each in IDENTITIES if group in each.groups), ())
 
 
 def find_mentions(words: Sequence[str], language: str | None) -> list[Mention]:

@@ -2,21 +2,14 @@
 
 from dataclasses import asdict
 
+from django.conf import settings
+from django.utils import translation
+
 from annotations.models import Term
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.versions import install_starter
 from moderation.models import Queue
-
-DESCRIPTIONS = {
-    "exclusion": "Denies a group its place or rights, or wants it kept out or sent away.",
-    "generalization": "Pins a trait, a crime or a plot on a whole group.",
-    "symbolization": "Uses an identity itself as the insult.",
-    "insult": "Swears at, slurs, defames or dehumanises.",
-    "threat": "Calls for, wishes or celebrates violence or harm.",
-    "ethnicity": "Also race, nationality and migration.",
-    "refugees": "Also migrants.",
-}
-NAMES = {"lgbti": "LGBTI"}
+from moderation.policy.wording import TERM_DESCRIPTIONS, TERM_NAMES
 
 
 def install_defaults() -> None:
@@ -25,11 +18,19 @@ def install_defaults() -> None:
             Term(
                 kind=kind,
                 key=key,
-                name=NAMES.get(key, key.replace("_", " ").capitalize()),
-                description=DESCRIPTIONS.get(key, ""),
+                names=_in_every_language(TERM_NAMES[key]),
+                descriptions=_in_every_language(TERM_DESCRIPTIONS.get(key, "")),
             )
             for kind, keys in asdict(DEFAULT_TAXONOMY).items()
             for key in keys
         )
     Queue.objects.get_or_create(is_default=True, defaults={"name": "All posts"})
     install_starter()
+
+
+def _in_every_language(lazy_text: object) -> dict[str, str]:
+    texts = {}
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            texts[language] = str(lazy_text)
+    return texts

@@ -5,7 +5,7 @@ from rest_framework.test import APIClient
 from inference.loading import load_scorer
 from inference.spec import STARTER
 from moderation.models import User
-from moderation.people.accounts import add_key, add_source_key
+from moderation.people.keys import add_key, add_source_key
 from tests.helpers import store_scores
 
 

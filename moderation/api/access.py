@@ -10,7 +10,7 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from moderation.models import Key, User
-from moderation.people.accounts import find_key
+from moderation.people.keys import find_key
 
 
 class KeyAuthentication(BaseAuthentication):

@@ -43,11 +43,20 @@ class LabelSerializer(serializers.Serializer[Any]):
 
 
 class DecideSerializer(LabelSerializer):
+    verdict = serializers.ChoiceField(
+        VERDICTS, allow_null=True, default=None, help_text="Required, unless other_reason is set."
+    )
     action = serializers.ChoiceField(
         Action.values,
         allow_null=True,
         default=None,
         help_text="By default, the queue's for the verdict.",
+    )
+    other_reason = serializers.BooleanField(
+        default=False, help_text="Remove or hide for a reason outside the label, such as spam."
+    )
+    grace = serializers.BooleanField(
+        default=False, help_text="Keep the decision from the source for a few seconds, for undo."
     )
 
     def to_label(self) -> Label:
@@ -80,14 +89,17 @@ class PredictionSerializer(LabelSerializer):
 
 class DecisionSerializer(LabelSerializer):
     id = serializers.IntegerField()
+    verdict = serializers.ChoiceField(VERDICTS, allow_null=True)
     action = serializers.ChoiceField(Action.values)
+    other_reason = serializers.BooleanField()
     method = serializers.CharField(
-        help_text="accepted, corrected, or blind if no prediction was shown."
+        allow_null=True,
+        help_text="accepted, corrected, blind if no prediction was shown, or null without a label.",
     )
     created_at = serializers.DateTimeField()
 
     def to_representation(self, instance: Decision) -> dict[str, Any]:
-        details = {
-            name: getattr(instance, name) for name in ("id", "action", "method", "created_at")
-        }
+        names = ("id", "action", "other_reason", "created_at")
+        details = {name: getattr(instance, name) for name in names}
+        details["method"] = instance.method or None
         return super().to_representation(instance.value | details)

@@ -88,7 +88,7 @@ class PostSerializer(serializers.Serializer[Any]):
     language = serializers.ChoiceField(list(LANGUAGES), source="revision.language")
     state = serializers.ChoiceField(["scoring", "queued", "decided"])
     prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
-    decision = DecisionSerializer(allow_null=True)
+    decision = DecisionSerializer(source="announced_decision", allow_null=True)
 
 
 def _one_or_many(name: str, kind: type[serializers.Serializer[Any]]) -> PolymorphicProxySerializer:

@@ -13,8 +13,9 @@ from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecideSerializer, DecisionSerializer, PredictionSerializer
 from moderation.models import Review, User
 from moderation.review.decisions import decide
-from moderation.review.errors import ConflictError
-from moderation.review.leases import lease_next, renew, reviews_of
+from moderation.review.leases import lease_next, release, renew, reviews_of
+from moderation.review.passing import MAX_NOTE, escalate, skip
+from moderation.review.undo import undo
 
 
 class ShownPostSerializer(serializers.Serializer[Any]):
@@ -28,6 +29,10 @@ class ReviewSerializer(serializers.Serializer[Any]):
     post = ShownPostSerializer(source="task.revision")
     prediction = PredictionSerializer(allow_null=True)
     expires_at = serializers.DateTimeField()
+
+
+class EscalateSerializer(serializers.Serializer[Any]):
+    note = serializers.CharField(max_length=MAX_NOTE)
 
 
 def own_review(request: Request, id: int) -> Review:
@@ -50,9 +55,50 @@ class RenewalView(APIView):
         summary="Keep a lease", request=None, responses={204: None, 409: ErrorSerializer}
     )
     def post(self, request: Request, id: int) -> Response:
-        if not renew(own_review(request, id)):
-            raise ConflictError("This lease has ended.")
+        renew(own_review(request, id))
         return Response(status=204)
+
+
+class ReleaseView(APIView):
+    @extend_schema(summary="Hand a leased post back unread", request=None, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        release(Review.objects.filter(pk=own_review(request, id).pk))
+        return Response(status=204)
+
+
+class SkipView(APIView):
+    @extend_schema(
+        summary="Leave a leased post to someone else",
+        request=None,
+        responses={204: None, 409: ErrorSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        skip(own_review(request, id))
+        return Response(status=204)
+
+
+class EscalationView(APIView):
+    @extend_schema(
+        summary="Send a leased post to the supervisors",
+        request=EscalateSerializer,
+        responses={204: None, 400: ErrorSerializer, 409: ErrorSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        review = own_review(request, id)
+        form = EscalateSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        escalate(review, note=form.validated_data["note"])
+        return Response(status=204)
+
+
+class UndoView(APIView):
+    @extend_schema(
+        summary="Take back a decision, skip or escalation, and lease the post again",
+        request=None,
+        responses={201: ReviewSerializer, 409: ErrorSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        return Response(ReviewSerializer(undo(own_review(request, id))).data, 201)
 
 
 class DecisionView(APIView):
@@ -71,5 +117,6 @@ class DecisionView(APIView):
         review = own_review(request, id)
         form = DecideSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        decision, is_new = decide(review, form.to_label(), action=form.validated_data["action"])
+        options = {name: form.validated_data[name] for name in ("action", "other_reason", "grace")}
+        decision, is_new = decide(review, form.to_label(), **options)
         return Response(DecisionSerializer(decision).data, 201 if is_new else 200)

@@ -7,5 +7,9 @@ urlpatterns = [
     re_path(r"^posts/(?P<id>[^\x00]+)/$", posts.PostView.as_view()),
     path("reviews/", reviews.ReviewsView.as_view()),
     path("reviews/<int:id>/renewal/", reviews.RenewalView.as_view(), name="renewal"),
+    path("reviews/<int:id>/release/", reviews.ReleaseView.as_view(), name="release"),
+    path("reviews/<int:id>/skip/", reviews.SkipView.as_view(), name="skip"),
+    path("reviews/<int:id>/escalation/", reviews.EscalationView.as_view(), name="escalation"),
+    path("reviews/<int:id>/undo/", reviews.UndoView.as_view()),
     path("reviews/<int:id>/decision/", reviews.DecisionView.as_view(), name="decision"),
 ]

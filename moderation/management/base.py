@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from filelock import FileLock
 
 from annotations.rows import RowError
+from moderation.models import User
 
 
 class SiteCommand(BaseCommand):
@@ -20,3 +21,10 @@ class SiteCommand(BaseCommand):
             raise CommandError(" ".join(error.messages)) from error
         except (RowError, FileNotFoundError, IsADirectoryError, PermissionError) as error:
             raise CommandError(error) from error
+
+
+def active_user(name: str) -> User:
+    user = User.objects.filter(username=User.normalize_username(name), is_active=True).first()
+    if user is None:
+        raise CommandError(f"Nobody active is called {name}. Add them with add_user.")
+    return user

@@ -1,5 +1,5 @@
 from moderation.models.history import Event, Outbox
-from moderation.models.people import Key, Role, Source, User
+from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.work import Action, Decision, Queue, Review, Task
 
@@ -18,4 +18,5 @@ __all__ = [
     "Source",
     "Task",
     "User",
+    "Wellbeing",
 ]

@@ -11,10 +11,17 @@ from moderation.models.work import Decision
 class Event(models.Model):
     class Kind(models.TextChoices):
         USER_ADDED = "user.added"
+        USER_CHANGED = "user.changed"
+        LINK_ISSUED = "user.link_issued"
         KEY_ADDED = "key.added"
+        KEY_REVOKED = "key.revoked"
+        TERM_SAVED = "term.saved"
+        POLICY_SET = "policy.set"
         POST_EDITED = "post.edited"
         SCORING_FAILED = "scoring.failed"
         DECIDED = "post.decided"
+        ESCALATED = "post.escalated"
+        REOPENED = "post.reopened"
         EXPORTED = "labels.exported"
 
     kind = models.CharField(max_length=32, choices=Kind)
@@ -25,7 +32,7 @@ class Event(models.Model):
 
 
 class Outbox(models.Model):
-    """A decision that its source is owed word of."""
+    """A decision that its source is owed word of, from the decision's `announce_at` on."""
 
     post = models.ForeignKey(Post, models.PROTECT)
     decision = models.OneToOneField(Decision, models.PROTECT)

@@ -1,24 +1,39 @@
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class Role(models.TextChoices):
     """Each role may do all that the ones before it may."""
 
-    MODERATOR = "moderator"
-    SUPERVISOR = "supervisor"
-    ADMIN = "admin"
+    MODERATOR = "moderator", _("Moderator")
+    SUPERVISOR = "supervisor", _("Supervisor")
+    ADMIN = "admin", _("Admin")
 
 
 class User(AbstractBaseUser):
+    class Theme(models.TextChoices):
+        AUTO = "auto", _("As on this device")
+        LIGHT = "light", _("Light")
+        DARK = "dark", _("Dark")
+
     username = models.CharField(
-        max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+        _("Username"),
+        max_length=150,
+        unique=True,
+        validators=[UnicodeUsernameValidator()],
+        error_messages={"unique": _("Someone already has this username.")},
     )
-    role = models.CharField(max_length=16, choices=Role, default=Role.MODERATOR)
+    email = models.EmailField(_("E-mail address"), blank=True)
+    role = models.CharField(_("Role"), max_length=16, choices=Role, default=Role.MODERATOR)
     is_active = models.BooleanField(default=True)
+    # Of the interface. Blank follows the browser.
+    language = models.CharField(_("Language"), max_length=8, choices=settings.LANGUAGES, blank=True)
+    theme = models.CharField(_("Colours"), max_length=8, choices=Theme, default=Theme.AUTO)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = BaseUserManager()
@@ -30,6 +45,17 @@ class User(AbstractBaseUser):
     @property
     def is_admin(self) -> bool:
         return self.has_role(Role.ADMIN)
+
+
+class Wellbeing(models.Model):
+    """How one person wants to be shielded. There is no row until they have been asked."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    mask_spans = models.BooleanField(default=False)
+    cover_severe = models.BooleanField(default=False)
+    avoided = models.JSONField(default=list, blank=True)  # subjects, such as "groups:kurds"
+    severe_per_hour = models.PositiveSmallIntegerField(null=True, blank=True)
+    break_minutes = models.PositiveSmallIntegerField(null=True, blank=True, default=60)
 
 
 class Source(models.Model):
@@ -52,9 +78,11 @@ class Key(models.Model):
     """An API key of a source or a person. Only its digest is kept."""
 
     digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)  # to tell keys apart
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="keys")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="keys")
     created_at = models.DateTimeField(default=timezone.now)
+    revoked_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = (

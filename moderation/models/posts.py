@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -5,6 +7,9 @@ from django.utils import timezone
 from annotations.language import LANGUAGES, OTHER
 from inference.models import ModelVersion
 from moderation.models.people import Source
+
+if TYPE_CHECKING:
+    from moderation.models.work import Decision
 
 
 class Post(models.Model):
@@ -20,10 +25,23 @@ class Post(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("source", "external_id"), name="post_id"),)
+        indexes = (
+            models.Index(
+                fields=("source", "author", "-id"),
+                condition=Q(decision__isnull=False),
+                name="decided_by_author",
+            ),
+        )
+
+    @property
+    def announced_decision(self) -> "Decision | None":
+        """What the source may know: not a decision that is still in its grace for undoing."""
+        decision = self.decision
+        return decision if decision and decision.announce_at <= timezone.now() else None
 
     @property
     def state(self) -> str:
-        if self.decision_id:
+        if self.announced_decision:
             return "decided"
         return (
             "scoring"
@@ -71,6 +89,9 @@ class Prediction(models.Model):
     version = models.ForeignKey(ModelVersion, models.PROTECT, db_index=False)
     value = models.JSONField()  # a label and its scores
     risk = models.FloatField()
+    # For its tasks: see Task.
+    severe = models.BooleanField(null=True)
+    subjects = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from annotations.models import StoredLabel
 from moderation.models.people import User
@@ -8,9 +9,9 @@ from moderation.models.posts import Prediction, Revision
 
 
 class Action(models.TextChoices):
-    ALLOW = "allow"
-    HIDE = "hide"
-    REMOVE = "remove"
+    ALLOW = "allow", _("Allow")
+    HIDE = "hide", _("Hide")
+    REMOVE = "remove", _("Remove")
 
 
 def default_policy() -> dict[str, str]:
@@ -35,6 +36,7 @@ class Task(models.Model):
 
     class Kind(models.TextChoices):
         REVIEW = "review"
+        ESCALATION = "escalation"
         AUDIT = "audit"
         ADJUDICATION = "adjudication"
         APPEAL = "appeal"
@@ -52,13 +54,21 @@ class Task(models.Model):
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.REVIEW)
     state = models.CharField(max_length=16, choices=State, default=State.UNSCORED)
     risk = models.FloatField()
+    severe = models.BooleanField(null=True)  # null if the model could not read the post
+    subjects = models.TextField(default="")  # whom it is about, as " groups:kurds targets:gender "
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         # Partial, since a plain index on the state misleads SQLite's planner.
         indexes = (
             models.Index(
-                fields=("-risk", "id"), condition=Q(state="waiting"), name="riskiest_first"
+                fields=("kind", "-risk", "id"), condition=Q(state="waiting"), name="riskiest_first"
+            ),
+            # Someone at their cap would otherwise walk past every severe post of a pile-on.
+            models.Index(
+                fields=("kind", "severe", "-risk", "id"),
+                condition=Q(state="waiting"),
+                name="by_severity",
             ),
             models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
         )
@@ -70,16 +80,26 @@ class Review(models.Model):
     class State(models.TextChoices):
         OPEN = "open"
         DECIDED = "decided"
+        SKIPPED = "skipped"
+        ESCALATED = "escalated"
+        UNDONE = "undone"
         EXPIRED = "expired"
+        RELEASED = "released"
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="reviews")
     user = models.ForeignKey(User, models.PROTECT, related_name="reviews", db_index=False)
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
-    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    state = models.CharField(max_length=16, choices=State, default=State.OPEN)
+    note = models.TextField(blank=True)  # why it was escalated
     created_at = models.DateTimeField(default=timezone.now)
+    # Once skipped or escalated: until when the post stays away from this person.
     expires_at = models.DateTimeField()
 
     class Meta:
+        indexes = (
+            models.Index(fields=("user", "state", "expires_at"), name="own_reviews"),
+            models.Index(fields=("user", "created_at"), name="recent_reviews"),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=("task",), condition=Q(state="open"), name="one_open_review"
@@ -96,9 +116,11 @@ class Decision(models.Model):
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
     value = models.JSONField()
     action = models.CharField(max_length=8, choices=Action)
-    method = models.CharField(max_length=16, choices=StoredLabel.Method)
+    other_reason = models.BooleanField(default=False)  # such as spam: the label is not the cause
+    method = models.CharField(max_length=16, choices=StoredLabel.Method, blank=True)
     training_label = models.ForeignKey(StoredLabel, models.SET_NULL, null=True)
     supersedes = models.OneToOneField(
         "self", models.PROTECT, null=True, related_name="superseded_by"
     )
     created_at = models.DateTimeField(default=timezone.now)
+    announce_at = models.DateTimeField(default=timezone.now)

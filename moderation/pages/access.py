@@ -24,7 +24,7 @@ def requires(role: Role) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
-                # A redirect would put the login page inside the fragment.
+                # A redirect would put the login page inside a fragment.
                 if cast(SignedInRequest, request).htmx:
                     return HttpResponseClientRefresh()
                 return redirect_to_login(request.get_full_path())

@@ -1,10 +1,14 @@
 """The admin's start page: add posts, and take the labels away."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.export import settled_labels
@@ -12,9 +16,9 @@ from inference.versions import live_version
 from moderation.exports import export_labels
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import MAX_TEXT
-from moderation.models import Post, Role, Source
+from moderation.models import Post, Role, Source, Task
 from moderation.pages.access import SignedInRequest, requires
-from moderation.review.leases import riskiest_first
+from moderation.review.order import riskiest_first
 
 # Counting stops here, so that the page costs the same on a site of any size.
 MOST_COUNTED = 10_000
@@ -23,9 +27,9 @@ MOST_COUNTED = 10_000
 class PasteForm(forms.Form):
     text = forms.RegexField(
         r"\S",
-        label="Text of the post",
+        label=gettext_lazy("Text of the post"),
         max_length=MAX_TEXT,
-        error_messages={"invalid": "Type or paste some text."},
+        error_messages={"invalid": gettext_lazy("Type or paste some text.")},
         widget=forms.Textarea({"rows": 4, "dir": "auto"}),
     )
 
@@ -37,27 +41,37 @@ def home(request: SignedInRequest) -> HttpResponse:
     form = PasteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         paste_post(form.cleaned_data["text"])
-        messages.success(request, "Your post is queued. The riskiest waiting post comes first.")
+        messages.success(request, _("Your post is queued. The riskiest waiting post comes first."))
         return redirect("review")
     context = {
         "form": form,
         "is_empty": not Post.objects.exists(),
         "has_samples": Post.objects.filter(source__kind=Source.Kind.SAMPLES).exists(),
+    }
+    return render(request, "home.html", context | _figures())
+
+
+@require_safe
+@requires(Role.ADMIN)
+def figures(request: SignedInRequest) -> HttpResponse:
+    return render(request, "figures.html", _figures())
+
+
+def _figures() -> dict[str, Any]:
+    return {
         "waiting": riskiest_first()[:MOST_COUNTED].count(),
+        "escalated": riskiest_first(Task.Kind.ESCALATION)[:MOST_COUNTED].count(),
         "labels": settled_labels()[:MOST_COUNTED].count(),
         "most_counted": MOST_COUNTED,
         "version": live_version(),
     }
-    return render(request, "home.html", context)
 
 
 @require_POST
 @requires(Role.ADMIN)
 def samples(request: SignedInRequest) -> HttpResponse:
-    if added := load_samples():
-        messages.success(
-            request, f"{added} sample posts added. They stay out of the training labels."
-        )
+    if load_samples():
+        messages.success(request, _("The samples are queued. They never become training labels."))
     return redirect("review")
 
 

@@ -1,15 +1,30 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LoginView
 from django.urls import path
 
-from moderation.pages import home, review, setup
+from moderation.pages import account, home, people, review, setup, sources, taxonomy, wellbeing
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("figures/", home.figures, name="figures"),
     path("samples/", home.samples, name="samples"),
     path("labels.jsonl", home.labels, name="labels"),
     path("review/", review.desk, name="review"),
     path("review/next/", review.next_post, name="next-post"),
+    path("review/<int:id>/undo/", review.reopened_post, name="undo"),
+    path("review/leave/", review.leave, name="leave"),
+    path("review/skipped/", review.skipped, name="skipped"),
+    path("wellbeing/", wellbeing.wellbeing, name="wellbeing"),
+    path("people/", people.people, name="people"),
+    path("people/<int:id>/", people.person, name="person"),
+    path("sources/", sources.sources, name="sources"),
+    path("keys/<int:id>/revocation/", sources.revocation, name="revocation"),
+    path("taxonomy/", taxonomy.taxonomy, name="taxonomy"),
+    path("taxonomy/<slug:kind>/", taxonomy.term, name="new-term"),
+    path("taxonomy/<slug:kind>/<slug:key>/", taxonomy.term, name="term"),
+    path("account/", account.account, name="account"),
     path("setup/<str:token>/", setup.setup, name="setup"),
     path("login/", LoginView.as_view(template_name="people/login.html"), name="login"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    path("logout/", account.sign_out, name="logout"),
+    path("password/", account.ForgottenPassword.as_view(), name="forgotten"),
+    path("password/<uidb64>/<token>/", account.SetPassword.as_view(), name="set-password"),
 ]

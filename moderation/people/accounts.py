@@ -1,44 +1,67 @@
-"""People, sources and their keys."""
-
-import secrets
+"""Add people and change what they may do. Nobody is deleted, since decisions name them."""
 
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
-from annotations.digests import digest
-from moderation.models import Event, Key, Source, User
+from moderation.models import Event, Role, User
+from moderation.people.keys import live_keys, revoke_key
+from moderation.review.leases import held_by, release
 
 
 @transaction.atomic
-def add_user(*, name: str, role: str, password: str) -> User:
-    """Raises ValidationError for a bad or taken name, or a weak password."""
-    user = User(username=name, role=role)
-    validate_password(password, user)
+def add_user(
+    *, name: str, role: str, password: str | None, email: str = "", by: User | None = None
+) -> User:
+    """Without a password, they need a link to sign in. Raises ValidationError."""
+    user = User(username=name, role=role, email=email)
+    if password is not None:
+        validate_password(password, user)
     user.set_password(password)
     user.full_clean()
     user.save()
-    Event.objects.create(kind=Event.Kind.USER_ADDED, details={"user": user.pk, "role": role})
+    details = {"user": user.pk, "role": role}
+    Event.objects.create(kind=Event.Kind.USER_ADDED, user=by, details=details)
     return user
 
 
-@transaction.atomic
-def add_source_key(name: str) -> str:
-    """Creates the source if it is new."""
-    Source(name=name).clean_fields()
-    source, _ = Source.objects.get_or_create(name=name, kind=Source.Kind.PLATFORM)
-    return add_key(source=source)
+def password_path(user: User, *, by: User | None) -> str:
+    """For an invitation or a reset. It works once, and lasts three days."""
+    Event.objects.create(kind=Event.Kind.LINK_ISSUED, user=by, details={"user": user.pk})
+    who = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("set-password", args=[who, default_token_generator.make_token(user)])
 
 
 @transaction.atomic
-def add_key(*, source: Source | None = None, user: User | None = None) -> str:
-    # The key is random and long, so a fast digest is as safe as a slow one.
-    secret = f"hakem_{secrets.token_urlsafe(32)}"
-    key = Key.objects.create(digest=digest(secret), source=source, user=user)
-    owner = {"key": key.pk, "source": key.source_id, "user": key.user_id}
-    Event.objects.create(kind=Event.Kind.KEY_ADDED, details=owner)
-    return secret
+def set_role(user: User, role: str, *, by: User) -> None:
+    _change(user, by, role=role)
 
 
-def find_key(secret: str) -> Key | None:
-    keys = Key.objects.select_related("source", "user").exclude(user__is_active=False)
-    return keys.filter(digest=digest(secret)).first()
+@transaction.atomic
+def deactivate(user: User, *, by: User) -> None:
+    # A new, unusable password ends their sessions and links for good, even if they come back.
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+    _change(user, by, is_active=False)
+    for key in live_keys().filter(user=user):
+        revoke_key(key, by=by)
+
+
+@transaction.atomic
+def reactivate(user: User, *, by: User) -> None:
+    _change(user, by, is_active=True)
+
+
+def _change(user: User, by: User, **values: str | bool) -> None:
+    admins = User.objects.filter(role=Role.ADMIN, is_active=True)
+    # Locked, so that two admins cannot demote each other at once.
+    list(admins.select_for_update(no_key=True).order_by("id"))
+    User.objects.filter(pk=user.pk).update(**values)
+    if not admins.exists():
+        raise ValidationError(_("The site needs an active admin. Make someone else one first."))
+    release(held_by(user))
+    Event.objects.create(kind=Event.Kind.USER_CHANGED, user=by, details={"user": user.pk, **values})

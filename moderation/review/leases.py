@@ -1,27 +1,19 @@
 """A person's lease on a task: while it lasts, nobody else is given that post."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from moderation.models import Prediction, Review, Revision, Task, User
 from moderation.review.errors import ConflictError
+from moderation.review.order import kinds_for, lines_for
 
 LEASE = timedelta(minutes=5)
 MAX_OPEN_REVIEWS = 5
-# Past this, review goes on without the model.
-SCORING_PATIENCE = timedelta(minutes=1)
-
-
-@dataclass(frozen=True)
-class Lull:
-    """Why there is nothing to lease just now."""
-
-    held_by_others: int
-    being_scored: bool
 
 
 def reviews_of(user: User) -> QuerySet[Review]:
@@ -29,58 +21,100 @@ def reviews_of(user: User) -> QuerySet[Review]:
     return Review.objects.filter(user=user).select_related(*related)
 
 
-def riskiest_first() -> QuerySet[Task]:
-    return Task.objects.filter(state=Task.State.WAITING).order_by("-risk", "id")
+def held_by(user: User) -> QuerySet[Review]:
+    return reviews_of(user).filter(state=Review.State.OPEN)
 
 
 @transaction.atomic
 def lease_next(user: User) -> Review | None:
-    _expire_overdue()
-    if Review.objects.filter(user=user, state=Review.State.OPEN).count() >= MAX_OPEN_REVIEWS:
-        raise ConflictError(f"You hold {MAX_OPEN_REVIEWS} posts already. Decide one of them first.")
-    task = _lock_first(riskiest_first()) or _lock_first(_long_unscored())
-    if task is None:
-        return None
+    overdue = Review.objects.filter(state=Review.State.OPEN, expires_at__lte=timezone.now())
+    _end(overdue, Review.State.EXPIRED)
+    if held_by(user).count() >= MAX_OPEN_REVIEWS:
+        raise ConflictError(_("You hold too many posts. Decide one of them first."))
+    for line in lines_for(user):
+        locked = line.select_for_update(skip_locked=True, of=["self"])
+        if task := locked.select_related("revision__prediction").first():
+            return open_review(task, user, _to_show(task.revision))
+    return None
+
+
+@transaction.atomic
+def resume_or_lease(user: User, *, besides: Collection[int] = ()) -> Review | None:
+    """A reloaded page gets its posts back, and takes no more. It already has those `besides`."""
+    held = held_by(user).filter(expires_at__gt=timezone.now()).exclude(pk__in=besides)
+    review = min(held, key=lambda each: each.pk, default=None)
+    if review is None:
+        return lease_next(user)
+    renew(review)
+    return review
+
+
+def open_review(task: Task, user: User, prediction: Prediction | None) -> Review:
     set_state(task, Task.State.LEASED)
     review = Review.objects.create(
-        task=task,
-        user=user,
-        prediction=_to_show(task.revision),
-        expires_at=timezone.now() + LEASE,
+        task=task, user=user, prediction=prediction, expires_at=timezone.now() + LEASE
     )
     return reviews_of(user).get(pk=review.pk)
 
 
 @transaction.atomic
-def resume_or_lease(user: User) -> Review | None:
-    """A reloaded page gets its post back, and takes no second one."""
-    held = reviews_of(user).filter(state=Review.State.OPEN, expires_at__gt=timezone.now())
-    review = min(held, key=lambda each: each.pk, default=None)
-    return review if review and renew(review) else lease_next(user)
+def renew(review: Review) -> None:
+    """Raises ConflictError if the post is no longer this person's to take."""
+    task = lock(review)
+    if review.state == Review.State.RELEASED or task.state == Task.State.CANCELLED:
+        raise ConflictError(_("Your hold on this post has ended."))
+    claim(task, review)
+    set_state(task, Task.State.LEASED)
+    review.state, review.expires_at = Review.State.OPEN, timezone.now() + LEASE
+    review.save(update_fields=["state", "expires_at"])
 
 
-def renew(review: Review) -> bool:
-    still_open = Review.objects.filter(pk=review.pk, state=Review.State.OPEN)
-    return bool(still_open.update(expires_at=timezone.now() + LEASE))
+@transaction.atomic
+def release(reviews: QuerySet[Review]) -> None:
+    """Hand posts back at once, as if they had not been taken."""
+    _end(reviews.filter(state=Review.State.OPEN), Review.State.RELEASED)
 
 
-def describe_lull() -> Lull:
-    return Lull(
-        held_by_others=Review.objects.filter(state=Review.State.OPEN).count(),
-        being_scored=Task.objects.filter(state=Task.State.UNSCORED).exists(),
-    )
+def lock(review: Review) -> Task:
+    """A review changes only under its task's lock. This also refreshes the review's state."""
+    task = Task.objects.select_for_update().get(pk=review.task_id)
+    review.refresh_from_db(fields=["state"])
+    return task
 
 
-def set_state(task: Task, state: Task.State) -> None:
-    task.state = state
-    task.save(update_fields=["state"])
+def claim(task: Task, review: Review) -> None:
+    """A lease that ran out is still good, so long as nobody else has taken the post."""
+    if review.state == Review.State.OPEN:
+        return
+    if review.state not in (Review.State.EXPIRED, Review.State.RELEASED):
+        raise ConflictError(_("You have already dealt with this post."))
+    if task.state == Task.State.DONE:
+        raise ConflictError(_("This post was decided after your hold on it ran out."))
+    if task.kind not in kinds_for(review.user):
+        raise ConflictError(_("This post was escalated after your hold on it ran out."))
+    if holder := task.reviews.filter(state=Review.State.OPEN).first():
+        if holder.user_id != review.user_id and holder.expires_at > timezone.now():
+            raise ConflictError(_("Someone else is reviewing this post now."))
+        set_state(holder, Review.State.EXPIRED)
 
 
-def _lock_first(tasks: QuerySet[Task]) -> Task | None:
-    locked = tasks.select_for_update(skip_locked=True, of=["self"]).select_related(
-        "revision__prediction"
-    )
-    return locked.filter(kind=Task.Kind.REVIEW).first()
+def set_state(row: Task | Review, state: Task.State | Review.State) -> None:
+    row.state = state
+    row.save(update_fields=["state"])
+
+
+def requeue(task_ids: Collection[int]) -> None:
+    tasks = Task.objects.filter(pk__in=task_ids)
+    tasks.update(state=Task.State.CANCELLED)
+    # A post that was edited meanwhile already has a task for its new wording.
+    tasks.filter(revision=F("revision__post__revision")).update(state=Task.State.WAITING)
+
+
+def _end(reviews: QuerySet[Review], state: Review.State) -> None:
+    locked = reviews.select_for_update(skip_locked=True, of=["self", "task"])
+    if ended := {review.pk: review.task_id for review in locked.select_related("task")}:
+        Review.objects.filter(pk__in=ended).update(state=state)
+        requeue(ended.values())
 
 
 def _to_show(revision: Revision) -> Prediction | None:
@@ -89,19 +123,3 @@ def _to_show(revision: Revision) -> Prediction | None:
     if prediction and (revision.language_supported or prediction.value["offensive"]):
         return prediction
     return None
-
-
-def _long_unscored() -> QuerySet[Task]:
-    overdue = timezone.now() - SCORING_PATIENCE
-    return Task.objects.filter(state=Task.State.UNSCORED, created_at__lte=overdue).order_by("id")
-
-
-def _expire_overdue() -> None:
-    overdue = Review.objects.filter(state=Review.State.OPEN, expires_at__lte=timezone.now())
-    locked = overdue.select_for_update(skip_locked=True, of=["self", "task"])
-    if ended := {review.pk: review.task_id for review in locked.select_related("task")}:
-        Review.objects.filter(pk__in=ended).update(state=Review.State.EXPIRED)
-        tasks = Task.objects.filter(pk__in=ended.values())
-        tasks.update(state=Task.State.CANCELLED)
-        # A post that was edited meanwhile already has a task for its new wording.
-        tasks.filter(revision=F("revision__post__revision")).update(state=Task.State.WAITING)

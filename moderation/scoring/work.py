@@ -13,6 +13,7 @@ from inference.versions import live_version, scorer_for
 from moderation.models import Prediction, Revision, Task
 from moderation.risk import risk
 from moderation.scoring.leases import lease_batch, release, still_leased
+from moderation.wellbeing.exposure import is_severe, subjects
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,8 @@ def store_predictions(
             version=version,
             value=prediction.to_json(),
             risk=risk(prediction, language_supported=revision.language_supported),
+            severe=is_severe(prediction.label, revision),
+            subjects=subjects(prediction.label, revision),
         )
         for revision, prediction in scored
     )
@@ -70,5 +73,6 @@ def store_predictions(
         prediction=Subquery(made.filter(revision=OuterRef("pk")).values("id")),
     )
     tasks = Task.objects.filter(revision__in=held)
-    tasks.update(risk=Subquery(made.filter(revision=OuterRef("revision")).values("risk")))
+    own = made.filter(revision=OuterRef("revision"))
+    tasks.update(**{name: Subquery(own.values(name)) for name in ("risk", "severe", "subjects")})
     tasks.filter(state=Task.State.UNSCORED).update(state=Task.State.WAITING)

@@ -1,108 +1,162 @@
-// The review page: fetch a post, take its keys, save the decision, fetch the next.
+// What is on the stage, and each way of moving on from it.
 
-import { LabelForm } from "./label.js";
-import { csrfToken, send } from "./server.js";
+import { Sitting } from "./breaks.js";
+import { Hand } from "./hand.js";
+import { calm, tell, warn } from "./notices.js";
+import { Post } from "./post.js";
+import { parse, send } from "./server.js";
 
-const RENEW_MS = 60000;
-const RETRY_MS = 3000;
-// Nobody reads a post this fast, so an Enter this early was meant for the one before.
-const GLANCE_MS = 250;
+// Nobody reads a post this fast, so a key this early was meant for the one before.
+const GLANCE_MS = 300;
 
-const HOLD_ENDED = "Your hold on this post ran out. You can still save, unless someone else has taken it.";
+export class Desk {
+  card = null; // a reminder or a break, shown in place of the post
+  done = []; // what can be undone, the latest last
+  saving = null;
+  isWaiting = false;
+  quietUntil = 0;
 
-const desk = document.getElementById("desk");
-const trouble = document.getElementById("trouble");
-let showing = new AbortController();
-
-function advance() {
-  htmx.trigger(desk, "advance");
-}
-
-function report(problem) {
-  trouble.hidden = !problem;
-  trouble.firstElementChild.textContent = problem?.message ?? "";
-  for (const offer of trouble.querySelectorAll("[data-remedy]")) {
-    offer.hidden = offer.dataset.remedy !== problem?.remedy;
+  constructor(stage) {
+    this.stage = stage;
+    this.sitting = new Sitting(Number(stage.dataset.breakMinutes));
+    this.hand = new Hand(stage.dataset, {
+      onChange: () => this.draw(),
+      onFetch: (problem) => (problem ? warn("not-fetched", problem) : calm("not-fetched")),
+      onLost: (problem) => warn(null, problem),
+    });
+    this.hand.fill();
   }
-  if (problem) trouble.scrollIntoView({ block: "nearest" });
-}
 
-function open(form, signal) {
-  const label = new LabelForm(form, signal);
-  const shownAt = performance.now();
+  get post() {
+    return this.card ? undefined : this.hand.posts[0];
+  }
 
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy === "true" || performance.now() - shownAt < GLANCE_MS) return;
-    if (label.objection) return report({ message: label.objection });
-    form.ariaBusy = form.inert = true;
-    const problem = await send(form.action, label.decision);
-    report(problem);
-    if (problem) {
-      form.ariaBusy = form.inert = false;
+  draw() {
+    const element = this.card ?? this.post?.element ?? this.hand.lull;
+    document.querySelector("[data-command=undo]").disabled = !this.done.length && !this.saving;
+    if (element === this.stage.firstElementChild) return;
+    // A note that was being written is about the post that has just left.
+    document.getElementById("escalation").close("");
+    this.stage.replaceChildren(...(element ? [element] : []));
+    this.post?.enter();
+    scrollTo(0, 0);
+    this.quietUntil = performance.now() + GLANCE_MS;
+  }
+
+  /** Each early press starts the wait again, so that drumming on a key decides nothing. */
+  isHasty(event) {
+    if (this.isWaiting) return true;
+    if (event.timeStamp >= this.quietUntil && !(event.detail > 1)) return false;
+    this.quietUntil = event.timeStamp + GLANCE_MS;
+    tell("too-quick");
+    return true;
+  }
+
+  decide(choose) {
+    const { post } = this;
+    if (post.isHidden) {
+      post.unveil();
+      this.quietUntil = performance.now() + GLANCE_MS;
       return;
     }
-    label.forget();
+    const decision = choose(post.label);
+    if (post.editor.pending) return warn("no-category");
+    if (!decision.verdict && !decision.other_reason) return warn("no-verdict");
+    const outcome = decision.other_reason ? "other" : decision.action;
+    this.finish(post, "decision", { ...decision, grace: true }, outcome);
+  }
+
+  async finish(post, way, body = {}, outcome = way) {
+    if (this.saving && !(await this.whileWaiting(this.saving))) return;
+    calm();
+    tell("saving");
     document.querySelector(".flash")?.remove();
-    advance();
-  });
-  document.addEventListener("keydown", (event) => press(event, form, label.editor), { signal });
-
-  // Only someone who is at the desk keeps the post; a forgotten tab lets it go.
-  let active = false;
-  for (const type of ["keydown", "pointermove", "wheel"]) {
-    document.addEventListener(type, () => (active = true), { signal, passive: true });
+    if (this.sitting.isBreakDue) this.card = cardOf("reminder");
+    this.saving = this.hand.pass(post, post.urls[way], body).then((problem) => {
+      this.saving = null;
+      if (problem) {
+        this.card = null;
+        warn("not-saved", problem);
+      } else {
+        post.label.forget();
+        this.remember(post);
+      }
+      tell(problem ? null : `done-${outcome}`);
+      this.draw();
+      return !problem;
+    });
+    this.draw();
   }
-  const renewals = setInterval(async () => {
-    if (!active) return;
-    active = false;
-    const problem = await send(form.dataset.renewal);
-    if (problem?.remedy === "move-on" && !signal.aborted) report({ ...problem, message: HOLD_ENDED });
-  }, RENEW_MS);
-  signal.addEventListener("abort", () => clearInterval(renewals));
-}
 
-function press(event, form, editor) {
-  if (event.ctrlKey || event.metaKey || event.altKey || form.inert) return;
-  if (event.key === "Enter") {
-    if (event.target.closest("a, .bar, #trouble, .restore") || event.target.matches(".remove")) return;
-    if (!event.repeat) form.requestSubmit();
-  } else if (event.key === "Escape") {
-    editor.choose(null);
-    if (!trouble.querySelector("[data-remedy]:not([hidden])")) report(null);
-  } else if (event.key === "Delete" || event.key === "Backspace") {
-    editor.remove();
-  } else {
-    // By the key's place, not its letter, so that Turkish and Arabic layouts work.
-    const control = form.querySelector(`[data-key="${event.code.replace("Numpad", "Digit")}"]`);
-    if (!control) return;
-    control.click();
+  remember(post) {
+    this.done.push({ url: post.urls.undo, isCovered: post.isCovered });
   }
-  event.preventDefault();
+
+  /** Only one save is ever unconfirmed, so a failure can bring its post straight back. */
+  async whileWaiting(promise) {
+    this.isWaiting = this.stage.inert = true;
+    try {
+      return await promise;
+    } finally {
+      this.isWaiting = this.stage.inert = false;
+    }
+  }
+
+  async undo() {
+    if (this.isWaiting || (this.saving && !(await this.whileWaiting(this.saving)))) return;
+    const last = this.done.at(-1);
+    if (!last) return;
+    const { text, problem } = await this.whileWaiting(this.hand.inTurn(() => send(last.url)));
+    if (!problem || problem.remedy === "move-on") this.done.pop();
+    if (problem) {
+      warn("not-undone", problem.remedy === "move-on" ? { cause: problem.cause } : problem);
+      return this.draw();
+    }
+    const post = new Post(parse(text));
+    if (post.isCovered && !last.isCovered) post.unveil();
+    calm();
+    tell("reopened");
+    this.hand.putFirst(post);
+    this.resume();
+  }
+
+  /** Give up a post that can no longer be saved. If an earlier try did save it, Z reopens that. */
+  moveOn() {
+    const { post } = this;
+    calm();
+    if (!post) return;
+    post.label.forget();
+    this.remember(post);
+    this.hand.drop(post);
+    this.hand.fill();
+  }
+
+  async rest() {
+    if (this.isWaiting || (this.saving && !(await this.whileWaiting(this.saving)))) return;
+    this.card = cardOf("resting");
+    calm();
+    this.draw();
+    await this.whileWaiting(this.hand.pause());
+  }
+
+  resume() {
+    if (this.hand.isPaused) this.sitting.restart();
+    this.card = null;
+    this.hand.resume();
+    this.draw();
+  }
+
+  snooze() {
+    this.sitting.snooze();
+    this.resume();
+  }
+
+  async bringBack(url) {
+    await this.hand.inTurn(() => send(url));
+    this.hand.fill();
+  }
 }
 
-desk.addEventListener("htmx:configRequest", (event) => {
-  event.detail.headers["X-CSRFToken"] = csrfToken();
-});
-desk.addEventListener("htmx:afterSwap", () => {
-  showing.abort();
-  showing = new AbortController();
-  report(null);
-  const shown = desk.firstElementChild;
-  if (shown.matches(".review")) open(shown, showing.signal);
-  // A hidden tab paints no frames, so it takes no post that nobody would see.
-  else setTimeout(() => requestAnimationFrame(advance), Number(shown.dataset.retry));
-});
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  desk.addEventListener(failure, () => {
-    report({ message: "The next post cannot be fetched. Trying again…" });
-    setTimeout(advance, RETRY_MS);
-  });
+function cardOf(id) {
+  return document.importNode(document.getElementById(id).content.firstElementChild, true);
 }
-// A clicked link keeps the focus, and the next Enter would follow it again instead of saving.
-document.addEventListener("click", (event) => event.target.closest("a[target]")?.blur());
-trouble.querySelector("button").addEventListener("click", advance);
-document.addEventListener("DOMContentLoaded", () => {
-  htmx.process(desk);
-  advance();
-});

@@ -7,10 +7,12 @@ export class Highlights {
   constructor(sheet, text) {
     this.sheet = sheet;
     this.block = sheet.querySelector(".text");
+    this.overlay = sheet.querySelector(".overlay");
     this.node = this.block.appendChild(new Text(text));
+    this.isRtl = this.block.dir === "rtl";
   }
 
-  /** Each mark is a range with `hue` and `name`, and perhaps `chosen` or `pending`. */
+  /** Each mark is a range with a `style`, and perhaps a `hue`, a `name`, `grips` or `isAbove`. */
   draw(marks) {
     const origin = this.sheet.getBoundingClientRect();
     const behind = new DocumentFragment();
@@ -27,20 +29,40 @@ export class Highlights {
     for (const mark of marks) {
       const boxes = this.boxes(mark.start, mark.end);
       if (!boxes.length) continue;
-      const state = mark.pending ? "pending" : mark.chosen ? "chosen" : "";
-      for (const box of boxes) place(behind, `highlight ${state}`, mark, box);
+      for (const box of boxes) place(mark.isAbove ? above : behind, mark.style, mark, box);
       if (mark.name) {
         const firstLine = boxes.filter((box) => box.top < boxes[0].bottom - 2);
-        const rtl = this.block.dir === "rtl";
-        const left = rtl ? Math.max(...firstLine.map((box) => box.right)) : Math.min(...firstLine.map((box) => box.left));
-        place(behind, rtl ? "tag rtl" : "tag", mark, { left, top: boxes[0].top }).textContent = mark.name;
+        const left = this.isRtl ? Math.max(...firstLine.map((box) => box.right)) : Math.min(...firstLine.map((box) => box.left));
+        place(behind, this.isRtl ? "tag rtl" : "tag", mark, { left, top: boxes[0].top }).textContent = mark.name;
       }
-      for (const edge of mark.chosen ? ["start", "end"] : []) {
+      for (const edge of mark.grips ? ["start", "end"] : []) {
         place(above, "handle", mark, this.edge(mark, edge) ?? boxes[0]).dataset.edge = edge;
       }
     }
     this.sheet.querySelector(".highlights").replaceChildren(behind);
-    this.sheet.querySelector(".handles").replaceChildren(above);
+    this.overlay.replaceChildren(above);
+    this.separateTags();
+  }
+
+  /** The names of short spans that stand side by side would otherwise hide each other. */
+  separateTags() {
+    const tags = [...this.sheet.querySelectorAll(".tag")].map((tag) => ({ tag, box: tag.getBoundingClientRect() }));
+    for (const [index, { tag, box }] of tags.entries()) {
+      const next = tags[index + 1]?.box;
+      if (!next || Math.abs(next.top - box.top) > 4) continue;
+      const room = this.isRtl ? box.right - next.right : next.left - box.left;
+      if (room > 0 && room < box.width + 2) tag.style.maxWidth = `${room - 2}px`;
+    }
+  }
+
+  /** In a long post, scroll to a range unless it is in view. */
+  reveal(range) {
+    const [box] = this.boxes(range.start, range.end);
+    const scroller = this.sheet.parentElement;
+    const view = scroller.getBoundingClientRect();
+    if (box && (box.top - 20 < view.top || box.bottom > view.bottom)) {
+      scroller.scrollTop += box.top - view.top - view.height / 2;
+    }
   }
 
   boxes(start, end) {
@@ -55,7 +77,7 @@ export class Highlights {
     const graphemes = new Intl.Segmenter().segment(this.node.data);
     const { segment, index } = graphemes.containing(edge === "start" ? mark.start : mark.end - 1);
     const [box] = this.boxes(index, index + segment.length);
-    const rtl = /\p{L}/u.test(segment) ? RIGHT_TO_LEFT.test(segment) : this.block.dir === "rtl";
+    const rtl = /\p{L}/u.test(segment) ? RIGHT_TO_LEFT.test(segment) : this.isRtl;
     return box && { left: (edge === "start") === rtl ? box.right : box.left, top: box.top, height: box.height };
   }
 
@@ -65,8 +87,11 @@ export class Highlights {
   }
 
   offsetAt(x, y) {
+    // A handle under the pointer would hide the text from the hit test.
+    this.overlay.hidden = true;
     const caret = document.caretPositionFromPoint?.(x, y);
     const range = caret ? null : document.caretRangeFromPoint?.(x, y);
+    this.overlay.hidden = false;
     const node = caret?.offsetNode ?? range?.startContainer;
     return node === this.node ? (caret?.offset ?? range.startOffset) : null;
   }

@@ -1,45 +1,56 @@
 // The label that the moderator is editing, kept as a draft until the server has it.
 
-import { SpanEditor } from "./spans.js";
+const NO_DETAILS = { spans: [], targets: [], groups: [], intensity: 0 };
+const DETAILS = Object.keys(NO_DETAILS);
 
-const BLANK = { verdict: "", spans: [], targets: [], groups: [], intensity: 0 };
+export class Label {
+  isVerdictChosen = false;
 
-export class LabelForm {
-  constructor(form, signal) {
-    const { draft, text, predicted } = JSON.parse(form.querySelector("#review-data").textContent);
-    this.form = form;
+  constructor(editor, { draft, predicted, undone, policy, usualTargets }) {
+    Object.assign(this, { editor, predicted, policy, usualTargets });
     this.draftKey = `hakem-draft-${draft}`;
-    this.predicted = predicted;
-    this.editor = new SpanEditor(form, text, { signal, onChange: (change) => this.changed(change) });
-    form.addEventListener("input", () => this.changed({ marked: false }));
-    form.querySelector(".restore").addEventListener("click", () => {
-      this.fill(predicted ?? BLANK);
-      this.forget();
-    });
-    this.fill(JSON.parse(sessionStorage.getItem(this.draftKey)) ?? predicted ?? BLANK);
-    this.editor.reveal();
+    this.original = { verdict: "", ...NO_DETAILS, ...predicted };
+    this.fill(JSON.parse(sessionStorage.getItem(this.draftKey)) ?? this.resumed(undone ?? {}));
   }
 
-  /** All that is filled in, even what a verdict of none leaves out. */
-  get draft() {
-    const { verdict, intensity } = this.form.elements;
-    const checked = (name) => [...this.form.querySelectorAll(`[name=${name}]:checked`)].map((box) => box.value);
-    const terms = { targets: checked("targets"), groups: checked("groups") };
-    return { verdict: verdict.value, spans: this.editor.value, ...terms, intensity: intensity.valueAsNumber };
+  /** Undoing "none" keeps the model's details at hand, and the action goes on following the verdict. */
+  resumed({ action, ...label }) {
+    const kept = label.verdict === "none" ? { verdict: "none" } : label;
+    return { ...this.original, ...kept, action: action === this.policy[label.verdict] ? null : action };
   }
 
+  fill({ verdict, spans, targets, groups, intensity, action = null }) {
+    this.fields = { verdict, targets, groups, intensity, action };
+    this.editor.value = spans;
+    this.editor.muted = verdict === "none";
+  }
+
+  get isAbusive() {
+    return ["offensive", "hate"].includes(this.fields.verdict);
+  }
+
+  get action() {
+    return this.fields.action ?? this.policy[this.fields.verdict];
+  }
+
+  /** As the page shows it. A verdict of none hides the details without losing them. */
   get value() {
-    const { draft } = this;
-    return draft.verdict === "none" ? { ...BLANK, verdict: "none" } : draft;
+    const details = this.fields.verdict === "none" ? NO_DETAILS : { spans: this.editor.value };
+    return { ...this.fields, ...details, action: this.action };
+  }
+
+  get edited() {
+    const { value, original } = this;
+    return ["verdict", ...DETAILS].filter((name) => comparable(value[name]) !== comparable(original[name]));
   }
 
   /** Abuse has a place and a strength, and hate a target: left blank, they are unknown. */
-  get decision() {
+  get whole() {
     const { value } = this;
-    if (!isAbusive(value.verdict)) return value;
+    if (!this.isAbusive) return value;
     const unnamed = value.verdict === "hate" && !value.targets.length;
     return {
-      verdict: value.verdict,
+      ...value,
       spans: value.spans.length ? value.spans : null,
       targets: unnamed ? null : value.targets,
       groups: unnamed && !value.groups.length ? null : value.groups,
@@ -47,50 +58,56 @@ export class LabelForm {
     };
   }
 
-  fill(label) {
-    for (const input of this.form.querySelectorAll("[type=radio], [type=checkbox]")) {
-      input.checked = [label[input.name]].flat().includes(input.value);
+  /** The verdict and what the moderator changed. Nobody has checked the rest, so it is unknown. */
+  get checked() {
+    const { whole } = this;
+    const names = ["verdict", "action", ...(this.isAbusive ? this.edited : [])];
+    return Object.fromEntries(names.map((name) => [name, whole[name]]));
+  }
+
+  get forAnotherReason() {
+    const isJudged = this.fields.verdict && (this.isVerdictChosen || this.edited.length);
+    return { ...(isJudged ? this.checked : {}), action: "remove", other_reason: true };
+  }
+
+  set(name, value, isOn) {
+    const { fields } = this;
+    if (name === "verdict") this.isVerdictChosen = true;
+    if (DETAILS.includes(name)) this.becomeAbusive(name === "intensity" ? "offensive" : "hate");
+    if (Array.isArray(fields[name])) {
+      fields[name] = [...fields[name].filter((key) => key !== value), ...(isOn ? [value] : [])];
+      if (name === "groups" && isOn && !fields.targets.length) fields.targets = this.usualTargets[value];
+    } else {
+      fields[name] = name === "intensity" ? Number(value) : value;
     }
-    this.form.elements.intensity.value = label.intensity;
-    this.editor.value = label.spans;
-    this.show();
+    if (fields.verdict === "none") this.editor.select();
+    this.editor.muted = fields.verdict === "none";
+    this.remember();
   }
 
-  changed({ marked }) {
-    const { verdict } = this.form.elements;
-    if (marked && !isAbusive(verdict.value)) verdict.value = "offensive";
-    sessionStorage.setItem(this.draftKey, JSON.stringify(this.draft));
-    this.show();
+  /** A detail given to a harmless post makes it abusive, without reviving the hidden details. */
+  becomeAbusive(verdict) {
+    if (this.isAbusive) return;
+    Object.assign(this.fields, { verdict, targets: [], groups: [], intensity: 0 });
+    if (this.editor.muted) this.editor.value = [];
   }
 
-  show() {
-    const { value, form } = this;
-    this.editor.muted = form.querySelector(".details").disabled = value.verdict === "none";
-    this.editor.draw();
-    form.querySelector("output").value = this.decision.intensity ?? "–";
-    const untouched = summary(value) === summary(this.predicted ?? BLANK);
-    const action = form.querySelector("[name=verdict]:checked")?.dataset.action;
-    const verb = !this.predicted ? "Save" : untouched ? "Accept" : "Correct";
-    form.querySelector(".submit span").textContent = action ? `${verb} and ${action}` : "Choose a verdict";
-    form.querySelector(".restore").hidden = untouched;
-  }
-
-  /** Why the label cannot be sent as it stands, if it cannot. */
-  get objection() {
-    if (this.editor.pending) return "Choose a category for the selected words, or press Esc to drop them.";
-    return this.value.verdict ? null : "Choose a verdict first.";
+  remember() {
+    sessionStorage.setItem(this.draftKey, JSON.stringify({ ...this.fields, spans: this.editor.value }));
   }
 
   forget() {
     sessionStorage.removeItem(this.draftKey);
   }
+
+  discard() {
+    this.isVerdictChosen = false;
+    this.fill(this.original);
+    this.forget();
+  }
 }
 
-function isAbusive(verdict) {
-  return verdict === "offensive" || verdict === "hate";
-}
-
-function summary({ verdict, spans, targets, groups, intensity }) {
-  const ranges = spans.map(({ start, end, category }) => [start, end, category]);
-  return JSON.stringify([verdict, ranges, targets.toSorted(), groups.toSorted(), intensity]);
+function comparable(value) {
+  const items = [value].flat().map((item) => (item.category ? [item.start, item.end, item.category].join() : item));
+  return items.toSorted().join(" ");
 }

@@ -1,33 +1,17 @@
-// Add, choose, resize, recategorise and remove the spans of one post.
+// The spans of one post, what is selected among its words, and every way to change them.
 
-import { Highlights } from "./highlights.js";
-import { Words } from "./words.js";
+import { overlap } from "./words.js";
 
 export class SpanEditor {
   spans = [];
-  chosen = null; // one of the spans
-  pending = null; // words that are selected, and have no category yet
   muted = false; // a harmless post shows no spans, but keeps them in case the verdict changes back
+  chosen = null; // one of the spans
+  cursor = null; // the word that the keyboard is on
+  pending = null; // words that were selected on purpose, and have no category yet
+  anchor = null; // the word that they were selected from
 
-  constructor(form, text, { onChange, signal }) {
-    this.form = form;
-    this.onChange = onChange;
-    this.words = new Words(text);
-    this.sheet = form.querySelector(".sheet");
-    this.highlights = new Highlights(this.sheet, text);
-    this.palette = [...form.querySelectorAll(".palette button")];
-
-    for (const button of this.palette) {
-      // Pressing a button would otherwise drop the selection before the click.
-      button.addEventListener("mousedown", (event) => event.preventDefault());
-      button.addEventListener("click", () => this.categorise(button.value));
-    }
-    this.sheet.addEventListener("pointerdown", (event) => this.dragEdge(event));
-    this.highlights.block.addEventListener("click", (event) => this.chooseAt(event));
-    document.addEventListener("selectionchange", () => this.followSelection(), { signal });
-    const resizes = new ResizeObserver(() => this.draw());
-    resizes.observe(this.sheet);
-    signal.addEventListener("abort", () => resizes.disconnect());
+  constructor(words, { onSelect, onChange }) {
+    Object.assign(this, { words, onSelect, onChange });
   }
 
   get value() {
@@ -36,133 +20,95 @@ export class SpanEditor {
 
   set value(spans) {
     this.spans = spans.map((span) => this.words.toUnits(span));
-    this.chosen = this.pending = null;
+    this.chosen = this.cursor = this.pending = this.anchor = null;
   }
 
   get shown() {
     return this.muted ? [] : this.spans;
   }
 
-  choose(span) {
-    this.chosen = span ?? null;
-    this.pending = null;
-    getSelection().removeAllRanges();
-    this.draw();
+  /** What a key acts on. A post's only span need not be chosen first. */
+  get target() {
+    return this.pending ?? this.chosen ?? this.cursor ?? (this.shown.length === 1 ? this.shown[0] : null);
   }
 
-  chooseAt({ clientX, clientY }) {
-    if (this.highlights.selection()) return;
-    this.choose(this.shown.find((span) => this.highlights.covers(span, clientX, clientY)));
+  select({ chosen = null, cursor = null, pending = null, anchor = null } = {}) {
+    Object.assign(this, { chosen, cursor, pending, anchor });
+    this.onSelect();
   }
 
-  followSelection() {
-    const selected = this.highlights.selection();
-    if (!selected && !this.pending) return;
-    this.pending = selected && this.words.snap(selected.start, selected.end);
-    this.chosen = null;
-    this.draw();
+  selectWords(range) {
+    const words = this.words.all.filter((word) => overlap(word, range));
+    this.select({ pending: range, anchor: words[0], cursor: words.at(-1) });
+  }
+
+  move(steps) {
+    const edge = steps > 0 ? 0 : this.words.text.length;
+    const from = this.cursor ?? this.chosen ?? { start: edge, end: edge };
+    const cursor = this.words.beyond(from, steps);
+    if (cursor) this.select({ cursor, chosen: this.shown.find((span) => overlap(span, cursor)) });
+  }
+
+  extend(steps) {
+    if (this.chosen && !this.cursor) return this.nudge("end", Math.sign(steps));
+    const anchor = this.anchor ?? this.cursor ?? this.words.stops[0];
+    if (!anchor) return;
+    const cursor = this.words.beyond(this.cursor ?? { start: 0, end: 0 }, steps);
+    const pending = { start: Math.min(anchor.start, cursor.start), end: Math.max(anchor.end, cursor.end) };
+    this.select({ anchor, cursor, pending });
+  }
+
+  /** To the next span or the one before, round and round. */
+  step(by) {
+    const { shown } = this;
+    const here = (this.chosen ?? this.cursor)?.start;
+    const next = by > 0 ? shown.find((span) => span.start > here) : shown.findLast((span) => span.start < here);
+    this.select({ chosen: next ?? shown.at(by > 0 ? 0 : -1) });
+  }
+
+  nudge(edge, step) {
+    const { target } = this;
+    if (target) this.reshape(this.words.nudge(target, edge, step), this.others(target));
+  }
+
+  others(range) {
+    return this.shown.filter((span) => span !== range);
+  }
+
+  /** A range without a category is only a selection. */
+  reshape({ start, end, category }, others) {
+    if (category) this.put({ start, end, category }, others);
+    else this.selectWords({ start, end });
   }
 
   categorise(category) {
-    const range = this.pending ?? this.chosen;
-    if (!range) return;
-    this.put({ ...range, category }, this.shown.filter((span) => span !== this.chosen));
+    const { target } = this;
+    if (target) this.reshape({ ...target, category }, this.others(target));
   }
 
-  remove(span = this.chosen) {
-    if (!span) return;
-    this.spans = this.spans.filter((other) => other !== span);
-    this.choose(null);
+  remove(range = this.target) {
+    if (!range || this.muted) return;
+    this.spans = this.outside(range, this.spans);
+    this.select();
     this.onChange({ marked: false });
   }
 
-  /** Spans never overlap: the others keep only their words outside the new one. */
   put(span, others) {
-    const trimmed = others.flatMap((other) => {
-      if (other.end <= span.start || span.end <= other.start) return [other];
-      const sides = [[other.start, span.start], [span.end, other.end]].filter(([start, end]) => start < end);
-      return sides.flatMap(([start, end]) => {
-        const kept = this.words.snap(start, end);
-        return kept ? [{ ...other, start: Math.max(start, kept.start), end: Math.min(end, kept.end) }] : [];
-      });
-    });
-    this.spans = [...trimmed, span].sort((a, b) => a.start - b.start);
+    this.spans = [...this.outside(span, others), span].sort((a, b) => a.start - b.start);
     this.muted = false;
-    this.choose(span);
+    this.select({ chosen: span });
     this.onChange({ marked: true });
   }
 
-  dragEdge(down) {
-    const { edge } = down.target.dataset;
-    if (!edge) return;
-    down.preventDefault();
-    const original = this.chosen;
-    const others = this.spans.filter((span) => span !== original);
-    const handles = this.sheet.querySelector(".handles");
-    const dragging = new AbortController();
-    const listen = (type, handler) => this.sheet.addEventListener(type, handler, { signal: dragging.signal });
-    this.sheet.setPointerCapture(down.pointerId);
-    this.sheet.classList.add("dragging");
-    listen("pointermove", ({ clientX, clientY }) => {
-      // The handle is under the pointer, and would hide the text from the hit test.
-      handles.hidden = true;
-      const offset = this.highlights.offsetAt(clientX, clientY);
-      handles.hidden = false;
-      if (offset === null) return;
-      const range = edge === "start"
-        ? this.words.snap(Math.min(offset, original.end - 1), original.end)
-        : this.words.snap(original.start, Math.max(offset, original.start + 1));
-      if (range && range[edge] !== this.chosen[edge]) this.put({ ...original, [edge]: range[edge] }, others);
-    });
-    listen("lostpointercapture", () => {
-      dragging.abort();
-      this.sheet.classList.remove("dragging");
-    });
-  }
-
-  draw() {
-    if (this.muted) this.chosen = null;
-    const marks = this.shown.map((span) => {
-      const { hue, name } = this.palette.find((button) => button.value === span.category).dataset;
-      return { ...span, hue, name, span, chosen: span === this.chosen };
-    });
-    this.highlights.draw(this.pending ? [...marks, { ...this.pending, pending: true }] : marks);
-    this.drawList(marks);
-    for (const button of this.palette) {
-      button.disabled = !this.pending && !this.chosen;
-      button.ariaPressed = button.value === this.chosen?.category;
-    }
-    this.form.querySelector(".hint").textContent = this.pending
-      ? "Choose a category for the selected words, or press Esc."
-      : this.chosen
-        ? "Drag an edge to resize the span, choose another category, or press Delete."
-        : "Select words to mark them, or click a span to change it.";
-  }
-
-  drawList(marks) {
-    const list = this.form.querySelector(".spans");
-    const hadFocus = list.contains(document.activeElement);
-    const rows = marks.map(({ span, hue, name, chosen }) => {
-      const row = this.form.querySelector(".span-row").content.firstElementChild.cloneNode(true);
-      row.classList.toggle("chosen", chosen);
-      row.dataset.hue = hue;
-      row.querySelector(".tag").textContent = name;
-      row.querySelector("bdi").textContent = this.words.text.slice(span.start, span.end);
-      row.querySelector(".pick").addEventListener("click", () => {
-        this.choose(span);
-        this.reveal();
+  /** Spans never overlap: each keeps only its words outside the range. */
+  outside(range, spans) {
+    return spans.flatMap((span) => {
+      if (!overlap(span, range)) return [span];
+      const sides = [[span.start, range.start], [range.end, span.end]].filter(([start, end]) => start < end);
+      return sides.flatMap(([start, end]) => {
+        const kept = this.words.snap(start, end);
+        return kept ? [{ ...span, start: Math.max(start, kept.start), end: Math.min(end, kept.end) }] : [];
       });
-      row.querySelector(".remove").addEventListener("click", () => this.remove(span));
-      return row;
     });
-    list.replaceChildren(...rows);
-    if (hadFocus) list.querySelector(".chosen .pick")?.focus();
-  }
-
-  /** In a long post, bring the chosen span, or else the first, into view. */
-  reveal() {
-    const box = this.sheet.querySelector(".highlight.chosen") ?? this.sheet.querySelector(".highlight");
-    const scroller = this.sheet.parentElement;
-    if (box) scroller.scrollTop = box.offsetTop - scroller.clientHeight / 2;
   }
 }

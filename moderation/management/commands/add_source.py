@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from moderation.management.base import SiteCommand
-from moderation.people.accounts import add_source_key
+from moderation.people.keys import add_source_key
 
 
 class Command(SiteCommand):

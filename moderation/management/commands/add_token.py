@@ -1,11 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
-from moderation.management.base import SiteCommand
-from moderation.models import User
-from moderation.people.accounts import add_key
+from moderation.management.base import SiteCommand, active_user
+from moderation.people.keys import add_key
 
 
 class Command(SiteCommand):
@@ -15,7 +12,4 @@ class Command(SiteCommand):
         parser.add_argument("user")
 
     def handle(self, *args: Any, user: str, **options: Any) -> None:
-        person = User.objects.filter(username=User.normalize_username(user), is_active=True).first()
-        if person is None:
-            raise CommandError(f"Nobody is called {user}. Add them with add_user.")
-        self.stdout.write(add_key(user=person))
+        self.stdout.write(add_key(user=active_user(user)))

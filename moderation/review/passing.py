@@ -1,0 +1,47 @@
+"""Pass a post on undecided: to anyone else, or to a supervisor."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from moderation.models import Event, Review, Task, User
+from moderation.review.leases import claim, lock, requeue
+from moderation.review.order import passed_on_by
+
+# Longer than a shift, yet a post that everyone skips does come back.
+KEPT_AWAY = timedelta(hours=12)
+MAX_NOTE = 1000
+
+
+@transaction.atomic
+def skip(review: Review) -> None:
+    _pass_on(review, Review.State.SKIPPED)
+
+
+@transaction.atomic
+def escalate(review: Review, *, note: str) -> None:
+    if _pass_on(review, Review.State.ESCALATED, note):
+        Task.objects.filter(pk=review.task_id).update(kind=Task.Kind.ESCALATION)
+        Event.objects.create(
+            kind=Event.Kind.ESCALATED,
+            user=review.user,
+            post=review.task.revision.post,
+            details={"review": review.pk},
+        )
+
+
+def bring_back(user: User) -> None:
+    passed_on_by(user).update(expires_at=timezone.now())
+
+
+def _pass_on(review: Review, state: Review.State, note: str = "") -> bool:
+    """False for a retry."""
+    task = lock(review)
+    if review.state == state:
+        return False
+    claim(task, review)
+    review.state, review.note, review.expires_at = state, note, timezone.now() + KEPT_AWAY
+    review.save(update_fields=["state", "note", "expires_at"])
+    requeue([task.pk])
+    return True

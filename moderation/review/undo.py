@@ -1,0 +1,44 @@
+"""Take back a decision, a skip or an escalation, and hold the post again."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from moderation.models import Event, Post, Review, Task
+from moderation.review.decisions import unsettle
+from moderation.review.errors import ConflictError
+from moderation.review.leases import held_by, lock, open_review, set_state
+
+# An older decision is a supervisor's to change.
+UNDO_WINDOW = timedelta(minutes=30)
+
+
+@transaction.atomic
+def undo(review: Review) -> Review:
+    """Returns the new lease, whose decision will supersede the old. Safe to retry."""
+    post = Post.objects.select_for_update(no_key=True).get(pk=review.task.revision.post_id)
+    task = lock(review)
+    if held := held_by(review.user).filter(task=task).first():
+        return held
+    if review.state == Review.State.DECIDED:
+        if review.decision.created_at < timezone.now() - UNDO_WINDOW:
+            raise ConflictError(_("That decision is too old to undo."))
+        unsettle(review.decision, post)
+    elif review.state in (Review.State.SKIPPED, Review.State.ESCALATED):
+        _recall(task, review)
+    else:
+        raise ConflictError(_("There is nothing to undo."))
+    set_state(review, Review.State.UNDONE)
+    details = {"review": review.pk}
+    Event.objects.create(kind=Event.Kind.REOPENED, user=review.user, post=post, details=details)
+    return open_review(task, review.user, review.prediction)
+
+
+def _recall(task: Task, review: Review) -> None:
+    escalations = task.reviews.filter(state=Review.State.ESCALATED)
+    if task.state != Task.State.WAITING or escalations.filter(pk__gt=review.pk).exists():
+        raise ConflictError(_("The post has been edited, or someone else has taken it."))
+    if review.state == Review.State.ESCALATED and escalations.count() == 1:
+        Task.objects.filter(pk=task.pk).update(kind=Task.Kind.REVIEW)

@@ -1,0 +1,31 @@
+"""Keep from a person the tasks that they have asked not to get."""
+
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from moderation.models import Review, User, Wellbeing
+
+
+def wellbeing_of(user: User) -> Wellbeing:
+    return getattr(user, "wellbeing", None) or Wellbeing()
+
+
+def bearable(user: User) -> Q:
+    """A filter on tasks of any kind. A post that the model could not read may hold anything."""
+    wellbeing = wellbeing_of(user)
+    tasks = Q()
+    for subject in wellbeing.avoided:
+        tasks &= Q(severe__isnull=False) & ~Q(subjects__contains=f" {subject} ")
+    # `severe=False` would become NOT severe, for which SQLite uses no index.
+    return tasks & Q(severe__in=[False]) if is_at_cap(user) else tasks
+
+
+def is_at_cap(user: User) -> bool:
+    cap = wellbeing_of(user).severe_per_hour
+    if cap is None:
+        return False
+    lately = user.reviews.filter(created_at__gt=timezone.now() - timedelta(hours=1))
+    severe = lately.exclude(state=Review.State.RELEASED).filter(task__severe=True)
+    return severe.values("task").distinct().count() >= cap

@@ -1,0 +1,79 @@
+// Connect the page's events to the desk.
+
+import { Desk } from "./desk.js";
+import { press } from "./keys.js";
+import { calm } from "./notices.js";
+import { followSelection } from "./pointer.js";
+
+const stage = document.getElementById("stage");
+const escalation = document.getElementById("escalation");
+const note = document.getElementById("note");
+const desk = new Desk(stage);
+
+// These leave the post or card behind, so a hasty press must not reach them.
+const FINAL = {
+  accept: () => desk.decide((label) => label.whole),
+  confirmVerdict: () => desk.decide((label) => label.checked),
+  removeOther: () => desk.decide((label) => label.forAnotherReason),
+  skip: () => desk.finish(desk.post, "skip"),
+  moveOn: () => desk.moveOn(),
+  snooze: () => desk.snooze(),
+  resume: () => desk.resume(),
+};
+const OTHER = {
+  undo: () => desk.undo(),
+  rest: () => desk.rest(),
+  bringBack: ({ url }) => desk.bringBack(url),
+  mask: () => desk.post.toggleMask(),
+  discard: () => desk.post.discard(),
+  escalate() {
+    note.value = desk.post.note ?? "";
+    escalation.showModal();
+  },
+};
+
+function activate(control, event) {
+  const { command, dialog } = control.dataset;
+  if (dialog) document.getElementById(dialog).showModal();
+  else if (!command) control.click();
+  else if (command in OTHER) OTHER[command](control.dataset);
+  else if (!desk.isHasty(event)) FINAL[command]();
+}
+
+document.addEventListener("keydown", (event) => {
+  press(event, desk.isWaiting ? null : desk.post, activate);
+  if (!desk.post?.editor.pending) calm("no-category");
+  if (desk.post?.label.fields.verdict) calm("no-verdict");
+  if (event.key === "Escape") calm("not-undone");
+});
+document.addEventListener("click", (event) => {
+  // A clicked control would keep the focus, and the next Enter would press it again.
+  if (event.detail && !event.target.closest("dialog")) setTimeout(() => document.querySelector("dialog[open]") || document.activeElement.blur());
+  const control = event.target.closest("[data-command], [data-dialog]");
+  if (control) activate(control, event);
+});
+document.addEventListener("selectionchange", () => desk.post && followSelection(desk.post.reading));
+new ResizeObserver(() => desk.post?.reading.draw()).observe(stage);
+
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => document.activeElement.blur());
+}
+note.addEventListener("input", () => (desk.post.note = note.value));
+note.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  note.form.querySelector(".primary").click();
+});
+note.form.addEventListener("submit", ({ submitter }) => {
+  if (submitter.value === "send") desk.finish(desk.post, "escalation", { note: note.value });
+});
+
+for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+  const signOfLife = () => {
+    desk.sitting.touch();
+    desk.hand.keep();
+  };
+  document.addEventListener(type, signOfLife, { capture: true, passive: true });
+}
+addEventListener("beforeunload", (event) => desk.saving && event.preventDefault());
+addEventListener("pagehide", () => desk.hand.releaseUnseen());
