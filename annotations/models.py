@@ -34,7 +34,7 @@ class Term(models.Model):
 
 
 def _in_active_language(texts: dict[str, str]) -> str:
-    return texts.get(get_language()) or next(filter(None, texts.values()), "")
+    return texts.get(get_language() or "") or next(filter(None, texts.values()), "")
 
 
 class Example(models.Model):

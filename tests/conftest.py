@@ -27,6 +27,13 @@ class Caller(APIClient):
     def decide(self, review, label):
         return self.post(f"/api/v1/reviews/{review['id']}/decision/", label)
 
+    def do(self, review, verb, **body):
+        return self.post(f"/api/v1/reviews/{review['id']}/{verb}/", body)
+
+    def lease_all(self):
+        leases = iter(lambda: self.lease().data, None)
+        return [review["post"]["id"] for review in leases]
+
 
 @pytest.fixture(scope="session")
 def scorer():

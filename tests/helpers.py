@@ -1,12 +1,13 @@
 from datetime import timedelta
 
+from django.test import Client
 from django.utils import timezone
 from hypothesis import strategies as st
 
 from annotations.label import Label
 from inference import decoding
 from inference.versions import live_version
-from moderation.models import Review
+from moderation.models import Review, User
 from moderation.scoring.leases import lease_batch
 from moderation.scoring.work import store_predictions
 
@@ -53,6 +54,25 @@ def prediction(score=0.8, **fields):
 def store_scores(*scores):
     """Stands in for the worker where a test is about the queue, and needs known scores."""
     store_predictions(lease_batch(), [prediction(score) for score in scores], live_version())
+
+
+def queue(forum, *scores):
+    forum.send(
+        [{"id": str(n), "text": f"you idiot {n}", "language": "en"} for n in range(len(scores))]
+    )
+    store_scores(*scores)
+
+
+def queue_predicted(forum, text, language="en", score=0.8, **label):
+    """The post's id is its text."""
+    forum.send({"id": text, "text": text, "language": language})
+    store_predictions(lease_batch(), [prediction(score, **label)], live_version())
+
+
+def signed_in(role, **options):
+    client = Client(**options)
+    client.force_login(User.objects.get_or_create(username=role, role=role)[0])
+    return client
 
 
 def run_out_leases():

@@ -29,7 +29,7 @@ class Site:
         self.folder = folder
         self.options = {
             "cwd": folder,
-            "env": os.environ | {"HAKEM_DATA_DIR": str(folder / "data")},
+            "env": os.environ | {"HAKEM_DATA_DIR": str(folder / "data"), "HAKEM_UNDO_SECONDS": "0"},
             "text": True,
         }
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.helpers import PASSWORD
 
+PLAIN = "one two three four five six"
 WORD_BOX = """word => {
     const node = document.querySelector('.text').firstChild, range = new Range();
     range.setStart(node, node.data.lastIndexOf(word));
@@ -31,7 +32,16 @@ def read(page, text):
     page.wait_for_function(
         "text => document.querySelector('.text')?.textContent === text", arg=text
     )
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(330)
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def ranges(decision):
+    return [(span["start"], span["end"]) for span in decision["spans"]]
 
 
 def point(page, word, across=0.5):
@@ -59,7 +69,7 @@ def drag_edge(page, edge, word):
 
 def clear_spans(page):
     while page.locator(".spans li").count():
-        page.get_by_role("button", name="Remove", exact=True).first.click()
+        page.get_by_role("button", name="Unmark").first.click()
 
 
 def expect_spans(page, *texts):

@@ -17,6 +17,8 @@ def test_from_the_first_admin_to_an_exported_correction(page, tmp_path):
         assert any("salaksın" in TEXT[span["start"] : span["end"]] for span in predicted["spans"])
 
         page.get_by_role("link", name="Review").click()
+        expect(page.get_by_role("heading", name="Before your first post")).to_be_visible()
+        page.get_by_role("button", name="Save and start reviewing").click()
         desk.read(page, TEXT)
         expect(page.locator(".highlights .tag").first).to_have_text("Insult")
         desk.mark(page, "kapına", "geliyorum", "Threat")

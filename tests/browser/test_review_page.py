@@ -1,44 +1,13 @@
 import re
-from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import desk
-from tests.helpers import CLUSTERS, OFFSET_CASES, PASSWORD
-from tests.site import Site, wait_for
+from tests.browser.desk import PLAIN, ranges
+from tests.helpers import CLUSTERS, OFFSET_CASES
 
-PLAIN = "one two three four five six"
 RUN_OUT = "UPDATE moderation_review SET expires_at = '2000-01-01'"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as running:
-        for name in ("first", "second"):
-            running.run("add_user", name, "--password-stdin", stdin=PASSWORD)
-        yield running
-
-
-@pytest.fixture
-def show(site, page):
-    """Puts a post on the first moderator's screen, and returns a way to await its decision."""
-    site.sql("UPDATE moderation_review SET state = 'expired' WHERE state = 'open'")
-    site.sql("UPDATE moderation_task SET state = 'cancelled'")
-
-    def put(text, language="en"):
-        post_id = uuid4().hex
-        site.score(post_id, text, language=language)
-        page.goto(f"{site.url}/review/")
-        desk.sign_in(page, "first")
-        desk.read(page, text)
-        return lambda: wait_for(lambda: site.api(f"posts/{post_id}/")["decision"], 10)
-
-    return put
-
-
-def ranges(decision):
-    return [(span["start"], span["end"]) for span in decision["spans"]]
 
 
 @pytest.mark.parametrize(("text", "word", "start", "end"), OFFSET_CASES)
@@ -57,7 +26,7 @@ def test_a_selection_never_splits_a_grapheme(page, show, cluster):
     page.locator(".text").evaluate(
         "({firstChild: text}) => getSelection().setBaseAndExtent(text, 3, text, 4)"
     )
-    page.get_by_role("button", name="Insult").click()
+    page.locator(".palette").get_by_role("button", name="Insult").click()
     page.keyboard.press("Enter")
     assert ranges(decision()) == [(2, 2 + len(cluster))]
 
@@ -79,7 +48,7 @@ def test_highlighting_leaves_mixed_arabic_where_it_was(page, show):
 @pytest.mark.parametrize("text", ["Shut up, you stupid idiot.", "The library opens on Saturday."])
 def test_enter_accepts(page, show, text):
     decision = show(text)
-    expect(page.locator(".submit .primary")).to_contain_text("Accept")
+    expect(page.locator(".decide .primary")).to_contain_text("Accept")
     page.keyboard.press("Enter")
     assert decision()["method"] == "accepted"
 
@@ -100,7 +69,7 @@ def test_every_part_of_the_label_can_be_corrected(page, show):
     page.keyboard.press("h")
     page.get_by_label("Ethnicity").check()
     page.get_by_label("Refugees").check()
-    page.get_by_role("slider").fill("7")
+    page.get_by_role("radio", name="7").check()
     page.keyboard.press("Enter")
     expected = {
         "verdict": "hate",
@@ -133,13 +102,12 @@ def test_another_language_cannot_be_accepted_as_safe(page, show):
 
 
 def test_a_double_enter_decides_one_post_once(site, page, show):
-    decision = show(PLAIN)
-    site.score("behind", "the post behind it", language="en")
+    decision = show(PLAIN, behind="the post behind it")
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
     desk.read(page, "the post behind it")
     assert decision()["method"] == "accepted"
-    assert site.api("posts/behind/")["decision"] is None
+    assert site.sql("SELECT count(*) FROM moderation_task WHERE state = 'leased'") == [(1,)]
 
 
 def test_edits_survive_being_offline_and_a_reload(page, show):
@@ -166,7 +134,7 @@ def test_edits_survive_the_end_of_the_login(site, page, show):
     with page.context.expect_page() as tab:
         page.get_by_role("link", name=re.compile("Sign in")).click()
     desk.sign_in(tab.value, "first")
-    page.locator(".submit .primary").click()
+    page.locator(".decide .primary").click()
     assert ranges(decision()) == [(4, 13)]
 
 
@@ -177,7 +145,7 @@ def test_after_the_lease_went_to_another_the_edits_stay_on_screen(site, browser,
         other = context.new_page()
         other.goto(f"{site.url}/review/")
         desk.sign_in(other, "second")
-        expect(other.get_by_text("Other people hold 1 post")).to_be_visible()
+        expect(other.get_by_text("Other people hold 1 post.")).to_be_visible()
         site.sql(RUN_OUT)
         desk.read(other, PLAIN)
         other.keyboard.press("Enter")
@@ -188,3 +156,52 @@ def test_after_the_lease_went_to_another_the_edits_stay_on_screen(site, browser,
     assert decision() == theirs
     page.get_by_role("button", name="Go to the next post").click()
     expect(page.get_by_text("The queue is empty")).to_be_visible()
+
+
+def test_a_failed_save_brings_the_post_back_from_behind_the_next(site, page, show):
+    decision = show(PLAIN, behind="the post behind it")
+    desk.mark(page, "two", "three", "Threat")
+    page.route("**/decision/", lambda route: route.fulfill(status=502), times=1)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    desk.read(page, PLAIN)
+    page.keyboard.press("Enter")
+    assert ranges(decision()) == [(4, 13)]
+
+
+def test_a_save_whose_answer_was_lost_makes_one_decision(site, page, show):
+    decision = show(PLAIN)
+    page.route("**/decision/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    first = decision()
+    desk.read(page, PLAIN)
+    page.keyboard.press("Enter")
+    expect(page.locator("#status")).to_have_text("Last post: allowed")
+    assert decision() == first
+
+
+def test_the_next_post_needs_no_answer_from_the_server(page, show):
+    show(PLAIN, behind="the post behind it")
+    unanswered = []
+    page.route("**/*", lambda route: unanswered.append(route))
+    page.keyboard.press("Enter")
+    desk.read(page, "the post behind it")
+    expect(page.get_by_text("Saving…").first).to_be_visible()
+    unanswered[0].abort()
+
+
+@pytest.mark.touch
+def test_a_finger_selects_a_word_and_drags_its_edge(page, show):
+    decision = show(PLAIN)
+    page.touchscreen.tap(*desk.point(page, "two"))
+    page.locator(".palette").get_by_role("button", name="Threat").tap()
+    box = page.locator(".handle[data-edge=end]").bounding_box()
+    start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    devtools = page.context.new_cdp_session(page)
+    for kind, (x, y) in (("touchStart", start), ("touchMove", desk.point(page, "four"))):
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    desk.expect_spans(page, "two three four")
+    page.locator(".decide .primary").tap()
+    assert ranges(decision()) == [(4, 18)]

@@ -15,7 +15,7 @@ def test_people_and_keys_on_an_empty_data_folder(site):
     add = ("add_user", "one", "--role", "supervisor", "--password-stdin")
     assert "too short" in site.run(*add, stdin="abc\n", check=False).stderr
     site.run(*add, stdin=f"{PASSWORD}\n")
-    assert "already exists" in site.run(*add, stdin=PASSWORD, check=False).stderr
+    assert "already has" in site.run(*add, stdin=PASSWORD, check=False).stderr
     assert len(site.run("add_token", "one").stdout.split()) == 1
     assert "Nobody is called two" in site.run("add_token", "two", check=False).stderr
     assert (site.folder / "data").stat().st_mode & 0o077 == 0

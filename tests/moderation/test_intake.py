@@ -3,7 +3,7 @@ import json
 import pytest
 
 from moderation.models import Key, Post, Revision, Task
-from moderation.people.accounts import add_source_key
+from moderation.people.keys import add_source_key
 from tests.helpers import INSULT, store_scores
 
 NOON, EVENING = "2026-05-01T12:00:00Z", "2026-05-01T18:00:00Z"

@@ -5,16 +5,10 @@ import pytest
 from django.db import connection
 
 from moderation.models import Decision, Review
-from moderation.review.leases import MAX_OPEN_REVIEWS, riskiest_first
+from moderation.review.leases import MAX_OPEN_REVIEWS
+from moderation.review.order import riskiest_first
 from moderation.risk import risk
-from tests.helpers import INSULT, prediction, run_out_leases, store_scores
-
-
-def queue(forum, *scores):
-    forum.send(
-        [{"id": str(n), "text": f"you idiot {n}", "language": "en"} for n in range(len(scores))]
-    )
-    store_scores(*scores)
+from tests.helpers import INSULT, prediction, queue, run_out_leases, store_scores
 
 
 def at_once(calls):
@@ -90,7 +84,7 @@ def test_a_late_decision_stands_if_nobody_took_the_post(forum, first, second, re
 def test_a_late_decision_never_overwrites_another_persons(forum, first, second, review):
     run_out_leases()
     taken = second.lease().json()
-    assert "someone else is reviewing" in first.decide(review, INSULT).json()["detail"]
+    assert "Someone else is reviewing" in first.decide(review, INSULT).json()["detail"]
     second.decide(taken, {"verdict": "none"})
     assert first.decide(review, INSULT).status_code == 409
     assert forum.read("1")["decision"]["verdict"] == "none"
@@ -115,9 +109,7 @@ def test_nobody_decides_another_persons_review(second, review):
 
 
 def test_the_next_post_is_found_through_its_index(db):
-    plan = (
-        riskiest_first().filter(kind="review").select_related("revision__prediction")[:1].explain()
-    )
+    plan = riskiest_first().select_related("revision__prediction")[:1].explain()
     assert "riskiest_first" in plan
     assert "TEMP B-TREE" not in plan
 

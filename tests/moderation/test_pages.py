@@ -1,19 +1,15 @@
 import pytest
 from django.core.management import call_command
 from django.test import Client
+from django.urls import reverse
 
 from moderation.models import Review, Revision, User
+from moderation.pages.urls import urlpatterns
 from moderation.people.first_admin import setup_path
 from moderation.scoring.work import score_waiting
-from tests.helpers import INSULT, PASSWORD, run_out_leases, store_scores
+from tests.helpers import INSULT, PASSWORD, queue, run_out_leases, signed_in, store_scores
 
 pytestmark = pytest.mark.django_db
-
-
-def signed_in(role, **options):
-    client = Client(**options)
-    client.force_login(User.objects.get_or_create(username=role, role=role)[0])
-    return client
 
 
 @pytest.mark.parametrize(
@@ -24,12 +20,33 @@ def signed_in(role, **options):
         ("post", "/review/next/", 200, 200, 200),
         ("post", "/samples/", 403, 403, 302),
         ("get", "/labels.jsonl", 403, 403, 200),
+        ("get", "/figures/", 403, 403, 200),
+        ("post", "/review/99/undo/", 404, 404, 404),
+        ("post", "/review/leave/", 204, 204, 204),
+        ("post", "/review/skipped/", 204, 204, 204),
+        ("get", "/wellbeing/", 200, 200, 200),
+        ("get", "/account/", 200, 200, 200),
+        ("get", "/people/", 403, 403, 200),
+        ("get", "/people/99/", 403, 403, 404),
+        ("get", "/sources/", 403, 403, 200),
+        ("post", "/keys/99/revocation/", 403, 403, 404),
+        ("get", "/taxonomy/", 403, 403, 200),
+        ("get", "/taxonomy/groups/", 403, 403, 200),
+        ("get", "/taxonomy/groups/kurds/", 403, 403, 200),
     ],
 )
 def test_pages_by_role(client, method, url, moderator, supervisor, admin):
     assert getattr(client, method)(url).url.startswith("/login/")
     for role, status in {"moderator": moderator, "supervisor": supervisor, "admin": admin}.items():
         assert getattr(signed_in(role), method)(url).status_code == status
+
+
+def test_no_route_is_open_by_mistake(client):
+    public = {"setup", "login", "logout", "forgotten", "set-password"}
+    for pattern in urlpatterns:
+        path = reverse(pattern.name, kwargs=dict.fromkeys(pattern.pattern.converters, 1))
+        for response in () if pattern.name in public else (client.get(path), client.post(path)):
+            assert response.status_code == 405 or response.url.startswith("/login/"), path
 
 
 def test_keys_open_only_their_own_routes(client, forum, first, review):
@@ -87,7 +104,29 @@ def test_another_language_is_never_shown_as_safe(forum):
     score_waiting()
     page = signed_in("moderator").post("/review/next/").text
     assert "The model cannot judge it" in page
-    assert "The model said <b>none" not in page
+    assert "Model:" not in page
+
+
+def test_the_desk_shows_the_context_and_only_this_authors_history(forum, source, first):
+    source("other").send({"id": "0", "text": "you idiot 0", "author": "a", "language": "en"})
+    forum.send({"id": "1", "text": "you idiot 1", "author": "a", "language": "en"})
+    store_scores(0.9, 0.8)
+    first.decide(first.lease().json(), {"verdict": "hate"})
+    first.decide(first.lease().json(), INSULT)
+    context = {"thread_title": "A title", "parent_text": "A parent", "reports": 3, "author": "a"}
+    forum.send({"id": "2", "text": "you idiot 2", "language": "en", **context})
+    store_scores(0.5)
+    page = signed_in("moderator").post("/review/next/").text
+    for shown in ("A title", "A parent", "3 reports", "Offensive · Hide", "Swears at"):
+        assert shown in page
+    assert "Hate · Remove" not in page
+
+
+def test_the_next_post_takes_a_fixed_number_of_queries(forum, django_assert_num_queries):
+    queue(forum, 0.5, 0.5)
+    client = signed_in("moderator")
+    with django_assert_num_queries(17):
+        client.post("/review/next/")
 
 
 def test_markup_stays_text(forum):
