@@ -12,7 +12,9 @@ def health(request: HttpRequest) -> JsonResponse:
 urlpatterns = [
     path("healthz", health),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path(
+        "api/docs/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api-docs"
+    ),
     path("api/v1/", include("moderation.api.urls")),
     path("", include("moderation.pages.urls")),
 ]

@@ -11,7 +11,7 @@ from annotations.label import MAX_INTENSITY, TERM_FIELDS
 from annotations.language import direction
 from annotations.models import Term
 from inference.identities import usual_targets
-from moderation.models import Action, Review, Role
+from moderation.models import Action, Review, Role, Wellbeing
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.wellbeing import WellbeingForm
 from moderation.policy.wording import LANGUAGE_NAMES, VERDICT_NAMES
@@ -31,7 +31,11 @@ IDS = forms.RegexField(r"^[0-9]{1,18}(?:,[0-9]{1,18}){0,99}$", required=False)
 @requires(Role.MODERATOR)
 def desk(request: SignedInRequest) -> HttpResponse:
     if not hasattr(request.user, "wellbeing"):
-        return render(request, "people/wellbeing.html", {"form": WellbeingForm(), "is_first": True})
+        return render(
+            request,
+            "people/wellbeing.html",
+            {"form": WellbeingForm(instance=Wellbeing()), "is_first": True},
+        )
     context = {"terms": Term.objects.filter(retired=False), "max_note": MAX_NOTE}
     return render(request, "review/desk.html", context)
 

@@ -69,7 +69,7 @@ export class Highlights {
     const range = new Range();
     range.setStart(this.node, start);
     range.setEnd(this.node, end);
-    return [...range.getClientRects()].filter((box) => box.width > 0);
+    return [...range.getClientRects()].filter((box) => box.width > 0).reduce(joinTouching, []);
   }
 
   /** Which side of its letter an edge is on depends on that letter's own direction. */
@@ -106,4 +106,16 @@ export class Highlights {
       end: endContainer === this.node ? endOffset : this.node.length,
     };
   }
+}
+
+// A line's trailing space, and each change of direction, comes as a box of its own.
+function joinTouching(boxes, box) {
+  const last = boxes.at(-1);
+  const touches = last && Math.abs(last.top - box.top) < 4 && box.left < last.right + 1 && last.left < box.right + 1;
+  if (!touches) boxes.push(box);
+  else {
+    const left = Math.min(last.left, box.left);
+    boxes.splice(-1, 1, new DOMRect(left, last.top, Math.max(last.right, box.right) - left, last.height));
+  }
+  return boxes;
 }

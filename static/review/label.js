@@ -72,7 +72,7 @@ export class Label {
 
   set(name, value, isOn) {
     const { fields } = this;
-    if (name === "verdict") this.isVerdictChosen = true;
+    if (name === "verdict") this.chooseVerdict(value);
     if (DETAILS.includes(name)) this.becomeAbusive(name === "intensity" ? "offensive" : "hate");
     if (Array.isArray(fields[name])) {
       fields[name] = [...fields[name].filter((key) => key !== value), ...(isOn ? [value] : [])];
@@ -83,6 +83,17 @@ export class Label {
     if (fields.verdict === "none") this.editor.select();
     this.editor.muted = fields.verdict === "none";
     this.remember();
+  }
+
+  /** Offensive means that no identity is attacked, so its targets are put aside until it is hate again. */
+  chooseVerdict(verdict) {
+    const { targets, groups } = this.fields;
+    const hasAny = targets.length || groups.length;
+    this.isVerdictChosen = true;
+    if (verdict === "offensive" && hasAny) {
+      this.putAside = { targets, groups };
+      Object.assign(this.fields, { targets: [], groups: [] });
+    } else if (verdict === "hate" && !hasAny) Object.assign(this.fields, this.putAside);
   }
 
   /** A detail given to a harmless post makes it abusive, without reviving the hidden details. */
@@ -102,6 +113,7 @@ export class Label {
 
   discard() {
     this.isVerdictChosen = false;
+    this.putAside = null;
     this.fill(this.original);
     this.forget();
   }

@@ -7,9 +7,12 @@ export function followPointer(reading) {
   let dragged = false;
   sheet.addEventListener("pointerdown", (event) => {
     reading.grips = true;
+    sheet.classList.toggle("under-mouse", event.pointerType === "mouse");
     dragged = Boolean(event.target.dataset.edge);
     if (dragged) dragEdge(reading, event);
   });
+  // Chromium would take a quick drag for a fling, and swallow the next tap to stop it.
+  sheet.addEventListener("touchstart", (event) => event.target.dataset.edge && event.preventDefault());
   sheet.parentElement.addEventListener("click", (event) => {
     if (!dragged) chooseAt(reading, event);
     dragged = false;

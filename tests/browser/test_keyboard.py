@@ -60,6 +60,13 @@ def test_keys_work_on_other_layouts(page, show, strokes):
     assert (decision()["verdict"], decision()["intensity"]) == ("hate", 3)
 
 
+@pytest.mark.parametrize(("keys", "groups"), [("o", []), ("o h", ["refugees"])])
+def test_offensive_puts_the_targets_aside(page, show, keys, groups):
+    decision = show(PLAIN)
+    press(page, f"g 1 {keys} Enter")
+    assert (decision()["groups"], bool(decision()["targets"])) == (groups, bool(groups))
+
+
 def test_a_held_key_decides_only_the_post_that_was_seen(site, page, show):
     show(PLAIN, behind="the post behind it")
     for _ in range(12):

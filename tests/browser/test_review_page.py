@@ -154,6 +154,7 @@ def test_after_the_lease_went_to_another_the_edits_stay_on_screen(site, browser,
     expect(page.get_by_role("alert")).to_contain_text("decided after your hold on it ran out")
     desk.expect_spans(page, "two three")
     assert decision() == theirs
+    desk.read(page, PLAIN)
     page.get_by_role("button", name="Go to the next post").click()
     expect(page.get_by_text("The queue is empty")).to_be_visible()
 

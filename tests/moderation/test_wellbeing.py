@@ -16,7 +16,9 @@ def choose(name, **choices):
 
 def test_the_choices_are_offered_before_the_first_post():
     client = signed_in("moderator")
-    assert "Before your first post" in client.get("/review/").text
+    offer = client.get("/review/").text
+    assert "Before your first post" in offer
+    assert 'name="break_minutes" value="60"' in offer
     assert client.post("/wellbeing/", {"avoided": ["groups:kurds"]}).url == "/review/"
     assert 'id="stage"' in client.get("/review/").text
     assert Wellbeing.objects.get().avoided == ["groups:kurds"]
