@@ -6,6 +6,7 @@ from pathlib import Path
 
 from annotations.label import Label
 from annotations.rows import Row, RowError, read_rows
+from inference.training.balance import balance
 from inference.training.lessons import Lesson, make_lesson
 
 Corpora = Mapping[str, Sequence[Row]]
@@ -16,6 +17,8 @@ DETAILED_REPEATS = 2.5
 REPEATS = {"davidson": 0.6, "model_written_harmless": 2.0, "model_written_contrasts": 4.0}
 # These know only some of the targets, so a list from them may be incomplete.
 PARTIAL_TARGETS = {"mayda_v1", "mayda_v2", "osact5", "mlma_ar"}
+# Every post is abusive, few are hate, and none says which.
+ONE_SIDED = {"toxic_spans"}
 
 
 def read_corpora(folders: Sequence[Path], split: str) -> dict[str, list[Row]]:
@@ -33,13 +36,15 @@ def corpus_lessons(corpora: Corpora) -> list[Lesson]:
     details = {row.id: row.label for row in corpora.get(DETAILS, ())}
     lessons = []
     for name, rows in corpora.items():
+        own = []
         for row in rows if name != DETAILS else ():
             label, repeats = row.label, REPEATS.get(name, 1.0)
             if row.id in details:
                 label, repeats = _overlay(label, details[row.id]), DETAILED_REPEATS
             elif name in PARTIAL_TARGETS:
                 label = replace(label, targets=None)
-            lessons.append(make_lesson(row.text, label, row.language, repeats))
+            own.append(make_lesson(row.text, label, row.language, repeats))
+        lessons += balance(own) if name in ONE_SIDED else own
     return [lesson for lesson in lessons if lesson.words]
 
 
