@@ -145,14 +145,13 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_ROUTES = {"moderation.tasks.score": {"queue": "scoring"}}
 CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
+# The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
-    "recover lost wake-ups and dead workers' posts": {
-        "task": "moderation.tasks.score",
-        "schedule": 10,
-        "options": {"expires": 10},
-    }
+    name: {"task": f"moderation.tasks.{name}", "schedule": every, "options": {"expires": every}}
+    for name, every in {"score": 10, "follow_levers": 2, "watch_backlog": 30}.items()
 }
 
 LOGGING = {

@@ -8,7 +8,7 @@ from django.utils import translation
 from annotations.models import Term
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.versions import install_starter
-from moderation.models import Queue
+from moderation.models import Controls, Queue
 from moderation.policy.wording import TERM_DESCRIPTIONS, TERM_NAMES
 
 
@@ -24,7 +24,8 @@ def install_defaults() -> None:
             for kind, keys in asdict(DEFAULT_TAXONOMY).items()
             for key in keys
         )
-    Queue.objects.get_or_create(is_default=True, defaults={"name": "All posts"})
+    Queue.objects.get_or_create(is_default=True, defaults={"name": "General"})
+    Controls.objects.get_or_create(pk=1)
     install_starter()
 
 

@@ -4,6 +4,9 @@ from celery import shared_task
 from kombu.exceptions import OperationalError
 
 from moderation.scoring.work import score_waiting
+from moderation.triage.alerts import send_alerts
+from moderation.triage.chores import catch_up, work_off
+from moderation.triage.closing import close_old
 
 log = logging.getLogger(__name__)
 
@@ -14,6 +17,17 @@ IMPATIENT = {"socket_timeout": 0.2, "socket_connect_timeout": 0.2, "max_retries"
 @shared_task
 def score() -> None:
     score_waiting()
+
+
+@shared_task
+def follow_levers() -> None:
+    catch_up()
+
+
+@shared_task
+def watch_backlog() -> None:
+    work_off(close_old)
+    send_alerts()
 
 
 def wake_scorer() -> None:

@@ -6,7 +6,7 @@ from inference.loading import load_scorer
 from inference.spec import STARTER
 from moderation.models import User
 from moderation.people.keys import add_key, add_source_key
-from tests.helpers import store_scores
+from tests.helpers import signed_in, store_scores
 
 
 class Caller(APIClient):
@@ -21,8 +21,13 @@ class Caller(APIClient):
     def read(self, post_id):
         return self.get(f"/api/v1/posts/{post_id}/").json()
 
-    def lease(self):
-        return self.post("/api/v1/reviews/")
+    def lease(self, **options):
+        return self.post("/api/v1/reviews/", options)
+
+    def states(self, *ids):
+        """Each post's action, or failing that its state."""
+        posts = map(self.read, ids)
+        return [post["decision"]["action"] if post["decision"] else post["state"] for post in posts]
 
     def decide(self, review, label):
         return self.post(f"/api/v1/reviews/{review['id']}/decision/", label)
@@ -55,6 +60,21 @@ def person(db):
     return lambda name, role="moderator": Caller(
         add_key(user=User.objects.create(username=name, role=role))
     )
+
+
+@pytest.fixture
+def admin(db):
+    return signed_in("admin")
+
+
+@pytest.fixture
+def supervisor(db):
+    return signed_in("supervisor")
+
+
+@pytest.fixture(autouse=True)
+def no_pause_between_batches(monkeypatch):
+    monkeypatch.setattr("moderation.triage.chores.BREATH_SECONDS", 0)
 
 
 @pytest.fixture

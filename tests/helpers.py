@@ -4,12 +4,15 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import strategies as st
 
-from annotations.label import Label
+from annotations.label import HARMLESS, Label
 from inference import decoding
 from inference.versions import live_version
+from moderation.capacity.estimates import Thresholds
+from moderation.capacity.rulings import set_thresholds
 from moderation.models import Review, User
 from moderation.scoring.leases import lease_batch
 from moderation.scoring.work import store_predictions
+from moderation.triage.controls import set_controls
 
 PASSWORD = "a long walk by the sea"
 
@@ -45,6 +48,7 @@ INSULT = {
     "groups": [],
     "intensity": 2,
 }
+THREAT = {"spans": [{"start": 4, "end": 9, "category": "threat", "score": 0.9}], "categories": None}
 
 
 def prediction(score=0.8, **fields):
@@ -67,6 +71,19 @@ def queue_predicted(forum, text, language="en", score=0.8, **label):
     """The post's id is its text."""
     forum.send({"id": text, "text": text, "language": language})
     store_predictions(lease_batch(), [prediction(score, **label)], live_version())
+
+
+def arrive(forum, post_id, score, text=None, label=None, **fields):
+    """A post with a prediction that agrees with its score."""
+    forum.send({"id": post_id, "text": text or f"you idiot {post_id}", "language": "en", **fields})
+    value = Label.from_json(INSULT | (label or {})) if score >= 0.5 else HARMLESS
+    store_predictions(lease_batch(), [decoding.Prediction(value, 0.0, score)], live_version())
+
+
+def automate(allow=0.1, hide=0.9, spot_percent=0):
+    admin = User.objects.get_or_create(username="admin", role="admin")[0]
+    set_controls(spot_percent=spot_percent, by=admin)
+    set_thresholds({"en": Thresholds(allow, hide)}, live_version(), by=admin)
 
 
 def signed_in(role, **options):

@@ -58,6 +58,12 @@ class DecideSerializer(LabelSerializer):
     grace = serializers.BooleanField(
         default=False, help_text="Keep the decision from the source for a few seconds, for undo."
     )
+    copies = serializers.BooleanField(
+        default=False, help_text="Decide the copies that the lease holds, too."
+    )
+    edited = serializers.BooleanField(
+        default=False, help_text="Count it as a correction, as when a field was only cleared."
+    )
 
     def to_label(self) -> Label:
         value = dict(self.validated_data)
@@ -94,12 +100,13 @@ class DecisionSerializer(LabelSerializer):
     other_reason = serializers.BooleanField()
     method = serializers.CharField(
         allow_null=True,
-        help_text="accepted, corrected, blind if no prediction was shown, or null without a label.",
+        help_text="accepted, corrected, blind, bulk, or null if no person gave a label.",
     )
+    automatic = serializers.BooleanField(help_text="A threshold decided, and no person.")
     created_at = serializers.DateTimeField()
 
     def to_representation(self, instance: Decision) -> dict[str, Any]:
         names = ("id", "action", "other_reason", "created_at")
         details = {name: getattr(instance, name) for name in names}
-        details["method"] = instance.method or None
+        details |= {"method": instance.method or None, "automatic": instance.user_id is None}
         return super().to_representation(instance.value | details)

@@ -86,7 +86,7 @@ class PostSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(source="external_id")
     text = serializers.CharField(source="revision.text")
     language = serializers.ChoiceField(list(LANGUAGES), source="revision.language")
-    state = serializers.ChoiceField(["scoring", "queued", "decided"])
+    state = serializers.ChoiceField(["scoring", "queued", "decided", "unreviewed"])
     prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
     decision = DecisionSerializer(source="announced_decision", allow_null=True)
 

@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecideSerializer, DecisionSerializer, PredictionSerializer
 from moderation.models import Review, User
+from moderation.review.copies import count_copies
 from moderation.review.decisions import decide
 from moderation.review.leases import lease_next, release, renew, reviews_of
 from moderation.review.passing import MAX_NOTE, escalate, skip
@@ -29,6 +30,16 @@ class ReviewSerializer(serializers.Serializer[Any]):
     post = ShownPostSerializer(source="task.revision")
     prediction = PredictionSerializer(allow_null=True)
     expires_at = serializers.DateTimeField()
+    copies = serializers.SerializerMethodField(help_text="How many copies the lease also holds.")
+
+    def get_copies(self, review: Review) -> int:
+        return count_copies(review)
+
+
+class LeaseSerializer(serializers.Serializer[Any]):
+    copies = serializers.BooleanField(
+        default=False, help_text="Hold the post's waiting copies with it, to decide them together."
+    )
 
 
 class EscalateSerializer(serializers.Serializer[Any]):
@@ -42,11 +53,13 @@ def own_review(request: Request, id: int) -> Review:
 class ReviewsView(APIView):
     @extend_schema(
         summary="Lease the riskiest waiting post",
-        request=None,
+        request=LeaseSerializer,
         responses={201: ReviewSerializer, 204: None, 409: ErrorSerializer},
     )
     def post(self, request: Request) -> Response:
-        review = lease_next(cast(User, request.user))
+        form = LeaseSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        review = lease_next(cast(User, request.user), with_copies=form.validated_data["copies"])
         return Response(ReviewSerializer(review).data, 201) if review else Response(status=204)
 
 
@@ -117,6 +130,7 @@ class DecisionView(APIView):
         review = own_review(request, id)
         form = DecideSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        options = {name: form.validated_data[name] for name in ("action", "other_reason", "grace")}
+        names = ("action", "other_reason", "grace", "copies", "edited")
+        options = {name: form.validated_data[name] for name in names}
         decision, is_new = decide(review, form.to_label(), **options)
         return Response(DecisionSerializer(decision).data, 201 if is_new else 200)

@@ -7,14 +7,12 @@ from datetime import datetime
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
 
 from annotations.digests import digest
 from annotations.language import language_of
-from moderation.models import Event, Post, Queue, Revision, Source, Task
-from moderation.risk import UNKNOWN_RISK
-from moderation.scoring.leases import unleased
-from moderation.tasks import wake_scorer
+from moderation.intake.folding import fold
+from moderation.intake.queueing import queue_wordings
+from moderation.models import Post, Revision, Source, Task
 
 MAX_TEXT = 50_000
 MAX_POSTS = 1_000
@@ -45,7 +43,7 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
         Source.objects.select_for_update(no_key=True).get(pk=source.pk)
         stored = Post.objects.filter(source=source, external_id__in={row.id for row in rows})
         locked = stored.select_related("revision").select_for_update(no_key=True, of=["self"])
-        posts = {post.external_id: post for post in locked}
+        posts = {post.external_id: post for post in locked.order_by("id")}
         current = {key: post.revision for key, post in posts.items()}
         history = _history(list(posts.values()))
         outcomes: list[Outcome] = []
@@ -66,9 +64,11 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
             outcomes.append(outcome)
         Post.objects.bulk_create([post for post in posts.values() if not post.pk])
         Post.objects.bulk_update(touched, ["reports", "edited_at"])
+        # Reports raise a post, and bring it back from automation.
+        Task.objects.filter(revision__in=[post.revision_id for post in touched]).update(stale=True)
         if fresh:
             edits = [w for w, each in zip(wordings, outcomes, strict=True) if each == "edited"]
-            _queue(fresh, edits)
+            queue_wordings(fresh, edits)
     return outcomes
 
 
@@ -107,29 +107,6 @@ def _history(posts: Sequence[Post]) -> defaultdict[str, list[str]]:
     return history
 
 
-def _queue(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None:
-    # If posts are already waiting, the worker has been woken and will find these too.
-    if not unleased().exists():
-        transaction.on_commit(wake_scorer)
-    Revision.objects.bulk_create(fresh)
-    newest = Revision.objects.filter(post=OuterRef("pk")).order_by("-id").values("id")[:1]
-    posts = Post.objects.filter(pk__in={revision.post_id for revision in fresh})
-    posts.update(revision=Subquery(newest), decision=None)
-    Task.objects.filter(
-        revision__post__in={revision.post_id for revision in edits},
-        state__in=(Task.State.UNSCORED, Task.State.WAITING),
-    ).update(state=Task.State.CANCELLED)
-    queue = Queue.objects.get(is_default=True)
-    current = {revision.post_id: revision for revision in fresh}.values()
-    Task.objects.bulk_create(
-        Task(revision=each, queue=queue, risk=UNKNOWN_RISK) for each in current
-    )
-    Event.objects.bulk_create(
-        Event(kind=Event.Kind.POST_EDITED, post=each.post, details={"revision": each.pk})
-        for each in edits
-    )
-
-
 def _post(source: Source, row: Incoming) -> Post:
     return Post(
         source=source,
@@ -144,6 +121,7 @@ def _wording(row: Incoming) -> Revision:
     return Revision(
         text=row.text,
         digest=digest(row.text),
+        folded=fold(row.text),
         language=language_of(row.text, row.language),
         thread_title=row.thread_title,
         parent_text=row.parent_text,

@@ -1,10 +1,15 @@
-from moderation.models.history import Event, Outbox
+from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
+from moderation.models.history import Alert, Event, Outbox
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
-from moderation.models.work import Action, Decision, Queue, Review, Task
+from moderation.models.queues import Action, Queue, Route
+from moderation.models.watches import WatchedThread, WatchTerm
+from moderation.models.work import Decision, Review, Task
 
 __all__ = [
     "Action",
+    "Alert",
+    "Controls",
     "Decision",
     "Event",
     "Key",
@@ -15,8 +20,14 @@ __all__ = [
     "Review",
     "Revision",
     "Role",
+    "Route",
+    "Ruling",
     "Source",
+    "Survey",
+    "SurveyPost",
     "Task",
     "User",
+    "WatchTerm",
+    "WatchedThread",
     "Wellbeing",
 ]

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from moderation.models.people import User
 from moderation.models.posts import Post
@@ -16,11 +17,20 @@ class Event(models.Model):
         KEY_ADDED = "key.added"
         KEY_REVOKED = "key.revoked"
         TERM_SAVED = "term.saved"
-        POLICY_SET = "policy.set"
+        QUEUE_SAVED = "queue.saved"
+        ROUTES_CHANGED = "routes.changed"
+        CONTROLS_SET = "controls.set"
+        SURVEY_DRAWN = "survey.drawn"
+        RULING_MADE = "ruling.made"
+        RULING_ENDED = "ruling.ended"
+        RULING_REVERSED = "ruling.reversed"
+        WATCH_ADDED = "watch.added"
+        WATCH_ENDED = "watch.ended"
         POST_EDITED = "post.edited"
         SCORING_FAILED = "scoring.failed"
         DECIDED = "post.decided"
         ESCALATED = "post.escalated"
+        CLOSED = "post.closed"
         REOPENED = "post.reopened"
         EXPORTED = "labels.exported"
 
@@ -37,3 +47,15 @@ class Outbox(models.Model):
     post = models.ForeignKey(Post, models.PROTECT)
     decision = models.OneToOneField(Decision, models.PROTECT)
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Alert(models.Model):
+    """When supervisors were last told of something, so that they are not told every minute."""
+
+    class Kind(models.TextChoices):
+        THREAT = "threat", _("A threat is waiting")
+        SPIKE = "spike", _("Posts are arriving much faster than usual")
+        TARGET = "target", _("A queue has missed its time target")
+
+    kind = models.CharField(max_length=16, choices=Kind, primary_key=True)
+    sent_at = models.DateTimeField()

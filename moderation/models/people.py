@@ -6,6 +6,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotations.language import LANGUAGES
+
 
 class Role(models.TextChoices):
     """Each role may do all that the ones before it may."""
@@ -13,6 +15,10 @@ class Role(models.TextChoices):
     MODERATOR = "moderator", _("Moderator")
     SUPERVISOR = "supervisor", _("Supervisor")
     ADMIN = "admin", _("Admin")
+
+
+def every_language() -> list[str]:
+    return list(LANGUAGES)
 
 
 class User(AbstractBaseUser):
@@ -31,6 +37,8 @@ class User(AbstractBaseUser):
     email = models.EmailField(_("E-mail address"), blank=True)
     role = models.CharField(_("Role"), max_length=16, choices=Role, default=Role.MODERATOR)
     is_active = models.BooleanField(default=True)
+    reads = models.JSONField(default=every_language)
+    alerts = models.JSONField(default=list, blank=True)  # the kinds that they want by e-mail
     # Of the interface. Blank follows the browser.
     language = models.CharField(_("Language"), max_length=8, choices=settings.LANGUAGES, blank=True)
     theme = models.CharField(_("Colours"), max_length=8, choices=Theme, default=Theme.AUTO)
@@ -41,6 +49,10 @@ class User(AbstractBaseUser):
 
     def has_role(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)
+
+    @property
+    def is_supervisor(self) -> bool:
+        return self.has_role(Role.SUPERVISOR)
 
     @property
     def is_admin(self) -> bool:
@@ -72,6 +84,9 @@ class Source(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("kind", "name"), name="source_name"),)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Key(models.Model):

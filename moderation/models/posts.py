@@ -24,13 +24,10 @@ class Post(models.Model):
     decision = models.OneToOneField("Decision", models.PROTECT, null=True, related_name="+")
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=("source", "external_id"), name="post_id"),)
+        constraints = (models.UniqueConstraint(fields=("external_id", "source"), name="post_id"),)
         indexes = (
-            models.Index(
-                fields=("source", "author", "-id"),
-                condition=Q(decision__isnull=False),
-                name="decided_by_author",
-            ),
+            models.Index(fields=("author", "-id"), name="by_author"),
+            models.Index(fields=("thread_id", "-id"), name="by_thread"),
         )
 
     @property
@@ -43,11 +40,10 @@ class Post(models.Model):
     def state(self) -> str:
         if self.announced_decision:
             return "decided"
-        return (
-            "scoring"
-            if self.revision and self.revision.state == Revision.State.WAITING
-            else "queued"
-        )
+        if not self.revision or self.revision.state == Revision.State.WAITING:
+            return "scoring"
+        closed = any(task.state == task.State.UNREVIEWED for task in self.revision.tasks.all())
+        return "unreviewed" if closed else "queued"
 
 
 class Revision(models.Model):
@@ -61,6 +57,7 @@ class Revision(models.Model):
     post = models.ForeignKey(Post, models.PROTECT, related_name="revisions")
     text = models.TextField()
     digest = models.CharField(max_length=64)
+    folded = models.TextField()  # for search
     language = models.CharField(max_length=8, choices=LANGUAGES)
     thread_title = models.TextField(blank=True)
     parent_text = models.TextField(blank=True)
@@ -88,10 +85,6 @@ class Prediction(models.Model):
     )
     version = models.ForeignKey(ModelVersion, models.PROTECT, db_index=False)
     value = models.JSONField()  # a label and its scores
-    risk = models.FloatField()
-    # For its tasks: see Task.
-    severe = models.BooleanField(null=True)
-    subjects = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

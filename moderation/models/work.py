@@ -1,34 +1,18 @@
+from random import random
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from annotations.models import StoredLabel
+from moderation.models.automation import Ruling
 from moderation.models.people import User
 from moderation.models.posts import Prediction, Revision
+from moderation.models.queues import Action, Queue
 
 
-class Action(models.TextChoices):
-    ALLOW = "allow", _("Allow")
-    HIDE = "hide", _("Hide")
-    REMOVE = "remove", _("Remove")
-
-
-def default_policy() -> dict[str, str]:
-    return {"none": Action.ALLOW, "offensive": Action.HIDE, "hate": Action.REMOVE}
-
-
-class Queue(models.Model):
-    name = models.CharField(max_length=100, unique=True)
-    is_default = models.BooleanField(default=False)
-    policy = models.JSONField(default=default_policy)  # the action for each verdict
-
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(
-                fields=("is_default",), condition=Q(is_default=True), name="one_default_queue"
-            ),
-        )
+def new_draw() -> float:
+    return random()
 
 
 class Task(models.Model):
@@ -47,30 +31,55 @@ class Task(models.Model):
         WAITING = "waiting"
         LEASED = "leased"
         DONE = "done"
+        AUTOMATED = "automated"
+        UNREVIEWED = "unreviewed"
         CANCELLED = "cancelled"
+
+    class Reason(models.TextChoices):
+        """Why it goes to a person, whatever its score."""
+
+        SURVEY = "survey"
+        WATCH_TERM = "watch_term"
+        THREAD = "thread"
+        REPORTED = "reported"
+        SPOT_CHECK = "spot_check"
 
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="tasks")
     queue = models.ForeignKey(Queue, models.PROTECT, db_index=False)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.REVIEW)
     state = models.CharField(max_length=16, choices=State, default=State.UNSCORED)
+    language = models.CharField(max_length=8)
+    copy_key = models.CharField(max_length=64)
     risk = models.FloatField()
+    score = models.FloatField(null=True)  # the chance that it is abusive
     severe = models.BooleanField(null=True)  # null if the model could not read the post
     subjects = models.TextField(default="")  # whom it is about, as " groups:kurds targets:gender "
-    created_at = models.DateTimeField(default=timezone.now)
+    reason = models.CharField(max_length=16, choices=Reason, blank=True)
+    needs_person = models.BooleanField(default=False)  # for good, unlike a reason
+    draw = models.FloatField(default=new_draw)  # fixed, so that each triage picks the same checks
+    # What automated or closed it, or would have but for the spot check.
+    ruling = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="tasks")
+    stale = models.BooleanField(default=False)  # something changed, so it is to be triaged again
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    queued_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         # Partial, since a plain index on the state misleads SQLite's planner.
         indexes = (
             models.Index(
-                fields=("kind", "-risk", "id"), condition=Q(state="waiting"), name="riskiest_first"
+                fields=("kind", "-risk", "id", "queue", "language"),
+                condition=Q(state="waiting"),
+                name="riskiest_first",
             ),
             # Someone at their cap would otherwise walk past every severe post of a pile-on.
             models.Index(
-                fields=("kind", "severe", "-risk", "id"),
+                fields=("kind", "severe", "-risk", "id", "queue", "language"),
                 condition=Q(state="waiting"),
                 name="by_severity",
             ),
             models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
+            models.Index(fields=("id",), condition=Q(stale=True), name="stale_tasks"),
+            models.Index(fields=("copy_key",), condition=Q(state="waiting"), name="waiting_copies"),
         )
 
 
@@ -90,6 +99,7 @@ class Review(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="reviews", db_index=False)
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
+    with_copies = models.BooleanField(default=False)  # it holds the post's waiting copies too
     note = models.TextField(blank=True)  # why it was escalated
     created_at = models.DateTimeField(default=timezone.now)
     # Once skipped or escalated: until when the post stays away from this person.
@@ -122,5 +132,8 @@ class Decision(models.Model):
     supersedes = models.OneToOneField(
         "self", models.PROTECT, null=True, related_name="superseded_by"
     )
+    overrode = models.BooleanField(default=False)  # the superseded one still stood
+    ruling = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="decisions")
+    lead = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
     created_at = models.DateTimeField(default=timezone.now)
     announce_at = models.DateTimeField(default=timezone.now)

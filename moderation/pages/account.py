@@ -15,8 +15,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from moderation.models import Role, User
+from moderation.models import Alert, Role, User
 from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.fields import chips, languages_read
 from moderation.review.leases import held_by, release
 
 
@@ -26,10 +27,21 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         choices=[("", gettext_lazy("As in this browser")), *settings.LANGUAGES],
         required=False,
     )
+    reads = languages_read()
+    alerts = chips(gettext_lazy("E-mail me when"), Alert.Kind.choices)
 
     class Meta:
         model = User
-        fields = ("language", "theme", "email")
+        fields = ("language", "theme", "reads", "email", "alerts")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not (self.instance.is_supervisor and settings.SENDS_EMAIL):
+            del self.fields["alerts"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("alerts") and self.cleaned_data.get("email") == "":
+            self.add_error("email", _("Alerts need an address."))
 
 
 @requires(Role.MODERATOR)
@@ -43,6 +55,7 @@ def account(request: SignedInRequest) -> HttpResponse:
     if preferences.is_valid():
         # Only these, so that a role or deactivation set meanwhile is not written back.
         preferences.save(commit=False).save(update_fields=PreferencesForm.Meta.fields)
+        release(held_by(request.user).exclude(task__language__in=request.user.reads))
         translation.activate(request.user.language or request.LANGUAGE_CODE)
     elif password.is_valid():
         password.save(commit=False).save(update_fields=["password"])

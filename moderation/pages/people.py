@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from moderation.models import Role, User
 from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.fields import languages_read
 from moderation.people.accounts import add_user, deactivate, password_path, reactivate, set_role
 
 
@@ -19,9 +20,11 @@ class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class RoleForm(forms.ModelForm):  # type: ignore[type-arg]
+    reads = languages_read()
+
     class Meta:
         model = User
-        fields = ("role",)
+        fields = ("role", "reads")
 
 
 @requires(Role.ADMIN)
@@ -38,11 +41,11 @@ def people(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 def person(request: SignedInRequest, id: int) -> HttpResponse:
     user = get_object_or_404(User, pk=id)
-    form = RoleForm(request.POST or None, initial={"role": user.role})
+    form = RoleForm(request.POST or None, initial={"role": user.role, "reads": user.reads})
     try:
         match request.POST.get("do"):
             case "role" if form.is_valid():
-                set_role(user, form.cleaned_data["role"], by=request.user)
+                set_role(user, **form.cleaned_data, by=request.user)
                 messages.success(request, _("Saved."))
             case "link" if user.is_active:
                 return _link(request, user)

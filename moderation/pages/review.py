@@ -11,17 +11,19 @@ from annotations.label import MAX_INTENSITY, TERM_FIELDS
 from annotations.language import direction
 from annotations.models import Term
 from inference.identities import usual_targets
-from moderation.models import Action, Review, Role, Wellbeing
+from moderation.models import Action, Queue, Review, Role, Wellbeing
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.wellbeing import WellbeingForm
 from moderation.policy.wording import LANGUAGE_NAMES, VERDICT_NAMES
 from moderation.review.context import earlier_decisions, escalations
-from moderation.review.decisions import latest_decision
+from moderation.review.copies import count_copies, threads_of_copies
 from moderation.review.errors import ConflictError
 from moderation.review.leases import held_by, release, resume_or_lease, reviews_of
 from moderation.review.order import describe_lull
 from moderation.review.passing import MAX_NOTE, bring_back
 from moderation.review.undo import undo
+from moderation.triage.routing import queues_of
+from moderation.watch.lists import watchlist
 from moderation.wellbeing.limits import wellbeing_of
 
 IDS = forms.RegexField(r"^[0-9]{1,18}(?:,[0-9]{1,18}){0,99}$", required=False)
@@ -36,23 +38,28 @@ def desk(request: SignedInRequest) -> HttpResponse:
             "people/wellbeing.html",
             {"form": WellbeingForm(instance=Wellbeing()), "is_first": True},
         )
-    context = {"terms": Term.objects.filter(retired=False), "max_note": MAX_NOTE}
+    context = {
+        "terms": Term.objects.filter(retired=False),
+        "max_note": MAX_NOTE,
+        "queue": _chosen_queue(request),
+    }
     return render(request, "review/desk.html", context)
 
 
 @require_POST
 @requires(Role.MODERATOR)
 def next_post(request: SignedInRequest) -> HttpResponse:
+    queue = chosen.pk if (chosen := _chosen_queue(request)) else None
     try:
         besides = [int(pk) for pk in IDS.clean(request.GET.get("besides")).split(",") if pk]
-        review = resume_or_lease(request.user, besides=besides)
+        review = resume_or_lease(request.user, besides=besides, queue=queue)
     except forms.ValidationError:
         return JsonResponse({"detail": "besides must be a list of review ids."}, status=400)
     except ConflictError as error:
         return JsonResponse({"detail": str(error)}, status=409)
     if review:
         return _post(request, review)
-    return render(request, "review/lull.html", {"lull": describe_lull(request.user)})
+    return render(request, "review/lull.html", {"lull": describe_lull(request.user, queue)})
 
 
 @require_POST
@@ -78,12 +85,25 @@ def skipped(request: SignedInRequest) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+def _chosen_queue(request: SignedInRequest) -> Queue | None:
+    chosen = request.GET.get("queue")
+    return (
+        next((q for q in queues_of(request.user) if str(q.pk) == chosen), None) if chosen else None
+    )
+
+
 def _post(request: SignedInRequest, review: Review) -> HttpResponse:
     task, revision = review.task, review.task.revision
     predicted = review.prediction.value if review.prediction else {}
     wellbeing = wellbeing_of(request.user)
     terms = _terms(predicted)
+    matches = watchlist().find(revision.text, revision.language)
+    copies = count_copies(review)
     context = terms | {
+        "copies": copies,
+        "threads": threads_of_copies(review) if copies else (),
+        "watched": dict.fromkeys(match.term for match in matches),
+        "folds_context": wellbeing.mask_spans or wellbeing.cover_severe,
         "review": review,
         "revision": revision,
         "post": revision.post,
@@ -102,7 +122,7 @@ def _post(request: SignedInRequest, review: Review) -> HttpResponse:
             "draft": f"{review.user_id}-{review.task_id}",
             "text": revision.text,
             "predicted": predicted or None,
-            "undone": _undone(review),
+            "matches": [{"start": start, "end": end} for start, end, _ in matches],
             "policy": task.queue.policy,
             "usualTargets": _usual_targets(terms),
             "masked": wellbeing.mask_spans,
@@ -127,12 +147,3 @@ def _named(terms: dict[str, list[Term]], kind: str, label: dict[str, Any]) -> li
 def _usual_targets(terms: dict[str, list[Term]]) -> dict[str, list[str]]:
     offered = {term.key for term in terms["targets"]}
     return {term.key: sorted(offered & {*usual_targets(term.key)}) for term in terms["groups"]}
-
-
-def _undone(review: Review) -> dict[str, Any] | None:
-    """Someone who undoes a decision starts from it. Nobody else sees it."""
-    decision = latest_decision(review.task)
-    if decision is None or decision.user_id != review.user_id:
-        return None
-    known = {name: value for name, value in decision.value.items() if value is not None}
-    return known if decision.other_reason else known | {"action": decision.action}

@@ -1,4 +1,4 @@
-"""The admin's pages for terms, their policy text, and the action for each verdict."""
+"""The admin's pages for terms and their policy text."""
 
 from typing import Any
 
@@ -11,17 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from annotations.models import Term
-from moderation.models import Action, Queue, Role
+from moderation.models import Role
 from moderation.pages.access import SignedInRequest, requires
-from moderation.policy.changes import save_term, set_policy
-from moderation.policy.wording import KIND_NAMES, VERDICT_NAMES
-
-
-class PolicyForm(forms.Form):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        for verdict, name in VERDICT_NAMES.items():
-            self.fields[verdict] = forms.ChoiceField(label=name, choices=Action.choices)
+from moderation.policy.changes import save_term
+from moderation.policy.wording import KIND_NAMES
 
 
 class TermForm(forms.Form):
@@ -72,15 +65,9 @@ class TermForm(forms.Form):
 
 @requires(Role.ADMIN)
 def taxonomy(request: SignedInRequest) -> HttpResponse:
-    queue = Queue.objects.get(is_default=True)
-    form = PolicyForm(request.POST or None, initial=queue.policy)
-    if form.is_valid():
-        set_policy(queue, form.cleaned_data, by=request.user)
-        messages.success(request, _("Saved."))
-        return redirect("taxonomy")
     terms = Term.objects.order_by("retired", "id")
     kinds = [(kind, name, terms.filter(kind=kind)) for kind, name in KIND_NAMES.items()]
-    return render(request, "manage/taxonomy.html", {"form": form, "kinds": kinds})
+    return render(request, "manage/taxonomy.html", {"kinds": kinds})
 
 
 @requires(Role.ADMIN)

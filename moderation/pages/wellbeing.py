@@ -1,29 +1,18 @@
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models import Term
 from moderation.models import Role, Wellbeing
 from moderation.pages.access import SignedInRequest, requires
-from moderation.policy.wording import KIND_NAMES
+from moderation.pages.fields import subject_choices
 from moderation.wellbeing.choices import save_wellbeing
-from moderation.wellbeing.exposure import SUBJECT_FIELDS, subject
-
-
-def _subjects() -> list[tuple[Any, list[tuple[str, str]]]]:
-    # Retired terms too, since the model goes on predicting them.
-    terms = Term.objects.all()
-    return [
-        (KIND_NAMES[kind], [(subject(kind, t.key), t.name) for t in terms if t.kind == kind])
-        for kind in SUBJECT_FIELDS
-    ]
 
 
 class WellbeingForm(forms.ModelForm):  # type: ignore[type-arg]
-    avoided = forms.MultipleChoiceField(choices=_subjects, required=False)
+    avoided = forms.MultipleChoiceField(choices=subject_choices, required=False)
     severe_per_hour = forms.IntegerField(
         label=_("Most severe posts in an hour"),
         help_text=_("After that you get only milder ones. Leave it blank for no limit."),

@@ -37,8 +37,8 @@ def password_path(user: User, *, by: User | None) -> str:
 
 
 @transaction.atomic
-def set_role(user: User, role: str, *, by: User) -> None:
-    _change(user, by, role=role)
+def set_role(user: User, *, role: str, reads: list[str], by: User) -> None:
+    _change(user, by, role=role, reads=reads)
 
 
 @transaction.atomic
@@ -56,7 +56,7 @@ def reactivate(user: User, *, by: User) -> None:
     _change(user, by, is_active=True)
 
 
-def _change(user: User, by: User, **values: str | bool) -> None:
+def _change(user: User, by: User, **values: object) -> None:
     admins = User.objects.filter(role=Role.ADMIN, is_active=True)
     # Locked, so that two admins cannot demote each other at once.
     list(admins.select_for_update(no_key=True).order_by("id"))

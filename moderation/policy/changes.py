@@ -1,13 +1,11 @@
-"""What admins change: the taxonomy, and the action that each verdict proposes."""
-
-from collections.abc import Mapping
+"""What admins change in the taxonomy."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotations.models import Term
-from moderation.models import Event, Queue, User
+from moderation.models import Event, User
 
 MAX_CATEGORIES = 9  # one for each digit key
 
@@ -23,11 +21,3 @@ def save_term(term: Term, *, by: User) -> None:
         raise ValidationError(_("From 1 to 9 categories must be in use, each on a digit key."))
     details = {"kind": term.kind, "key": term.key, "retired": term.retired}
     Event.objects.create(kind=Event.Kind.TERM_SAVED, user=by, details=details)
-
-
-@transaction.atomic
-def set_policy(queue: Queue, actions: Mapping[str, str], *, by: User) -> None:
-    queue.policy = dict(actions)
-    queue.save(update_fields=["policy"])
-    details = {"queue": queue.pk, **actions}
-    Event.objects.create(kind=Event.Kind.POLICY_SET, user=by, details=details)

@@ -12,9 +12,22 @@ from annotations.checks import check_label
 from annotations.label import TERM_FIELDS, Label, LabelError
 from annotations.models import StoredLabel, Term
 from annotations.store import store_label
-from moderation.models import Action, Decision, Event, Outbox, Post, Review, Source, Task
+from moderation.models import (
+    Action,
+    Decision,
+    Post,
+    Prediction,
+    Review,
+    Revision,
+    Source,
+    Task,
+    User,
+)
+from moderation.review.copies import decide_copies
 from moderation.review.errors import ConflictError
 from moderation.review.leases import claim, lock, set_state
+from moderation.review.outcomes import settle
+from moderation.triage.controls import hold_controls
 
 
 def decide(
@@ -24,6 +37,8 @@ def decide(
     action: str | None = None,
     other_reason: bool = False,
     grace: bool = False,
+    copies: bool = False,
+    edited: bool = False,
 ) -> tuple[Decision, bool]:
     """Returns the decision and whether it is new. Raises LabelError or ConflictError."""
     shown = Label.from_json(review.prediction.value) if review.prediction else None
@@ -32,11 +47,12 @@ def decide(
     action = _action(review, label, action, other_reason)
 
     with transaction.atomic():
-        # The post first, as intake locks them, so that an edit cannot slip in unseen or deadlock.
-        post = Post.objects.select_for_update(no_key=True).get(pk=revision.post_id)
+        if copies:
+            hold_controls()
+        lock_post(review)
         task = lock(review)
-        earlier = latest_decision(task)
-        if earlier and review.state == Review.State.DECIDED:
+        if review.state == Review.State.DECIDED:
+            earlier = Decision.objects.get(review=review)
             before = Label.from_json(earlier.value), earlier.action, earlier.other_reason
             if before != (label, action, other_reason):
                 raise ConflictError(_("You have already decided this post, in another way."))
@@ -44,8 +60,8 @@ def decide(
         claim(task, review)
         set_state(review, Review.State.DECIDED)
         set_state(task, Task.State.DONE)
-        method = _method(label, shown) if label.verdict else ""
-        decision = Decision.objects.create(
+        method = _method(label, shown, edited) if label.verdict else ""
+        decision = Decision(
             revision=revision,
             review=review,
             user=review.user,
@@ -54,43 +70,18 @@ def decide(
             action=action,
             other_reason=other_reason,
             method=method,
-            training_label=_training_label(review, label, method) if label.verdict else None,
-            supersedes=earlier,
+            training_label=training_label(revision, label, method, review.user, review.prediction),
             announce_at=timezone.now() + timedelta(seconds=settings.UNDO_SECONDS * grace),
         )
-        details = {"decision": decision.pk, "method": method, "action": action}
-        Event.objects.create(kind=Event.Kind.DECIDED, user=review.user, post=post, details=details)
-        settle(decision, post)
+        settle([decision])
+        if copies:
+            decide_copies(review, decision)
     return decision, True
 
 
-def latest_decision(task: Task) -> Decision | None:
-    return Decision.objects.filter(review__task=task).order_by("id").last()
-
-
-def settle(decision: Decision, post: Post) -> None:
-    """Make a decision the outcome. `post` must be locked."""
-    _set_label_state(decision, StoredLabel.State.SETTLED)
-    # The label is true of the old wording, but an "allow" must never reach an edited post.
-    if post.revision_id == decision.revision_id:
-        post.decision = decision
-        post.save(update_fields=["decision"])
-        if decision.revision.post.source.kind == Source.Kind.PLATFORM:
-            Outbox.objects.create(post=post, decision=decision)
-
-
-def unsettle(decision: Decision, post: Post) -> None:
-    """Leave the post undecided. Within the grace, its source never hears of the decision."""
-    _set_label_state(decision, StoredLabel.State.SUPERSEDED)
-    if post.decision_id == decision.pk:
-        post.decision = None
-        post.save(update_fields=["decision"])
-    if decision.announce_at > timezone.now():
-        Outbox.objects.filter(decision=decision).delete()
-
-
-def _set_label_state(decision: Decision, state: StoredLabel.State) -> None:
-    StoredLabel.objects.filter(pk=decision.training_label_id or 0).update(state=state)
+def lock_post(review: Review) -> None:
+    """Before the task, as intake locks them, so that an edit cannot slip in unseen or deadlock."""
+    Post.objects.select_for_update(no_key=True).get(pk=review.task.revision.post_id)
 
 
 def _action(review: Review, label: Label, chosen: str | None, other_reason: bool) -> str:
@@ -103,12 +94,12 @@ def _action(review: Review, label: Label, chosen: str | None, other_reason: bool
     return chosen or Action.REMOVE
 
 
-def _method(label: Label, shown: Label | None) -> str:
+def _method(label: Label, shown: Label | None, edited: bool) -> str:
     if shown is None:
         return StoredLabel.Method.BLIND
     answers = [(getattr(label, each.name), getattr(shown, each.name)) for each in fields(Label)]
     agrees = all(own is None or own == predicted for own, predicted in answers)
-    return StoredLabel.Method.ACCEPTED if agrees else StoredLabel.Method.CORRECTED
+    return StoredLabel.Method.ACCEPTED if agrees and not edited else StoredLabel.Method.CORRECTED
 
 
 def _allowed_terms(shown: Label | None) -> dict[str, set[str]]:
@@ -119,16 +110,17 @@ def _allowed_terms(shown: Label | None) -> dict[str, set[str]]:
     return allowed
 
 
-def _training_label(review: Review, label: Label, method: str) -> StoredLabel | None:
-    revision, prediction = review.task.revision, review.prediction
-    if revision.post.source.kind == Source.Kind.SAMPLES:
+def training_label(
+    revision: Revision, label: Label, method: str, user: User, prediction: Prediction | None
+) -> StoredLabel | None:
+    if not label.verdict or revision.post.source.kind == Source.Kind.SAMPLES:
         return None
     return store_label(
         revision.text,
         revision.language,
         label,
         method=method,
-        labeller=review.user.username,
+        labeller=user.username,
         origin=revision.post.source.name,
         reference=revision.post.external_id,
         predicted=prediction.value if prediction else None,

@@ -8,9 +8,10 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from moderation.models import Prediction, Review, Revision, Task, User
+from moderation.models import Prediction, Review, Task, User
 from moderation.review.errors import ConflictError
 from moderation.review.order import kinds_for, lines_for
+from moderation.wellbeing.limits import wellbeing_of
 
 LEASE = timedelta(minutes=5)
 MAX_OPEN_REVIEWS = 5
@@ -26,33 +27,41 @@ def held_by(user: User) -> QuerySet[Review]:
 
 
 @transaction.atomic
-def lease_next(user: User) -> Review | None:
+def lease_next(user: User, *, with_copies: bool = False, queue: int | None = None) -> Review | None:
     overdue = Review.objects.filter(state=Review.State.OPEN, expires_at__lte=timezone.now())
     _end(overdue, Review.State.EXPIRED)
     if held_by(user).count() >= MAX_OPEN_REVIEWS:
         raise ConflictError(_("You hold too many posts. Decide one of them first."))
-    for line in lines_for(user):
+    for line in lines_for(user, with_copies=with_copies, queue=queue):
         locked = line.select_for_update(skip_locked=True, of=["self"])
         if task := locked.select_related("revision__prediction").first():
-            return open_review(task, user, _to_show(task.revision))
+            return open_review(task, user, _to_show(task, user), with_copies=with_copies)
     return None
 
 
 @transaction.atomic
-def resume_or_lease(user: User, *, besides: Collection[int] = ()) -> Review | None:
+def resume_or_lease(
+    user: User, *, besides: Collection[int] = (), queue: int | None = None
+) -> Review | None:
     """A reloaded page gets its posts back, and takes no more. It already has those `besides`."""
     held = held_by(user).filter(expires_at__gt=timezone.now()).exclude(pk__in=besides)
     review = min(held, key=lambda each: each.pk, default=None)
     if review is None:
-        return lease_next(user)
+        return lease_next(user, with_copies=True, queue=queue)
     renew(review)
     return review
 
 
-def open_review(task: Task, user: User, prediction: Prediction | None) -> Review:
+def open_review(
+    task: Task, user: User, prediction: Prediction | None, *, with_copies: bool
+) -> Review:
     set_state(task, Task.State.LEASED)
     review = Review.objects.create(
-        task=task, user=user, prediction=prediction, expires_at=timezone.now() + LEASE
+        task=task,
+        user=user,
+        prediction=prediction,
+        with_copies=with_copies,
+        expires_at=timezone.now() + LEASE,
     )
     return reviews_of(user).get(pk=review.pk)
 
@@ -89,7 +98,7 @@ def claim(task: Task, review: Review) -> None:
     if review.state not in (Review.State.EXPIRED, Review.State.RELEASED):
         raise ConflictError(_("You have already dealt with this post."))
     if task.state == Task.State.DONE:
-        raise ConflictError(_("This post was decided after your hold on it ran out."))
+        raise ConflictError(_("Someone else has decided this post."))
     if task.kind not in kinds_for(review.user):
         raise ConflictError(_("This post was escalated after your hold on it ran out."))
     if holder := task.reviews.filter(state=Review.State.OPEN).first():
@@ -107,7 +116,9 @@ def requeue(task_ids: Collection[int]) -> None:
     tasks = Task.objects.filter(pk__in=task_ids)
     tasks.update(state=Task.State.CANCELLED)
     # A post that was edited meanwhile already has a task for its new wording.
-    tasks.filter(revision=F("revision__post__revision")).update(state=Task.State.WAITING)
+    tasks.filter(revision=F("revision__post__revision")).update(
+        state=Task.State.WAITING, stale=True
+    )
 
 
 def _end(reviews: QuerySet[Review], state: Review.State) -> None:
@@ -117,9 +128,12 @@ def _end(reviews: QuerySet[Review], state: Review.State) -> None:
         requeue(ended.values())
 
 
-def _to_show(revision: Revision) -> Prediction | None:
-    """In a language that the model does not know, its "nothing found" is no evidence."""
-    prediction = revision.prediction
+def _to_show(task: Task, user: User) -> Prediction | None:
+    # A survey measures the model, so it must not sway the answer. Masks need its spans, though.
+    if task.reason == Task.Reason.SURVEY and not wellbeing_of(user).mask_spans:
+        return None
+    revision, prediction = task.revision, task.revision.prediction
+    # In a language that the model does not know, its "nothing found" is no evidence.
     if prediction and (revision.language_supported or prediction.value["offensive"]):
         return prediction
     return None

@@ -43,5 +43,6 @@ def _pass_on(review: Review, state: Review.State, note: str = "") -> bool:
     claim(task, review)
     review.state, review.note, review.expires_at = state, note, timezone.now() + KEPT_AWAY
     review.save(update_fields=["state", "note", "expires_at"])
+    Task.objects.filter(pk=task.pk).update(needs_person=True)
     requeue([task.pk])
     return True

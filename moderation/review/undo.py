@@ -6,10 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from moderation.models import Event, Post, Review, Task
-from moderation.review.decisions import unsettle
+from moderation.models import Decision, Event, Review, Task
+from moderation.review.decisions import lock_post
 from moderation.review.errors import ConflictError
 from moderation.review.leases import held_by, lock, open_review, set_state
+from moderation.review.outcomes import lock_tasks, reopen, unsettle
+from moderation.triage.controls import hold_controls
 
 # An older decision is a supervisor's to change.
 UNDO_WINDOW = timedelta(minutes=30)
@@ -18,22 +20,32 @@ UNDO_WINDOW = timedelta(minutes=30)
 @transaction.atomic
 def undo(review: Review) -> Review:
     """Returns the new lease, whose decision will supersede the old. Safe to retry."""
-    post = Post.objects.select_for_update(no_key=True).get(pk=review.task.revision.post_id)
+    hold_controls()
+    lock_post(review)
     task = lock(review)
     if held := held_by(review.user).filter(task=task).first():
         return held
     if review.state == Review.State.DECIDED:
-        if review.decision.created_at < timezone.now() - UNDO_WINDOW:
-            raise ConflictError(_("That decision is too old to undo."))
-        unsettle(review.decision, post)
+        _withdraw(task, review.decision)
     elif review.state in (Review.State.SKIPPED, Review.State.ESCALATED):
         _recall(task, review)
     else:
         raise ConflictError(_("There is nothing to undo."))
     set_state(review, Review.State.UNDONE)
-    details = {"review": review.pk}
+    Task.objects.filter(pk=task.pk).update(needs_person=True)
+    post, details = review.task.revision.post, {"review": review.pk}
     Event.objects.create(kind=Event.Kind.REOPENED, user=review.user, post=post, details=details)
-    return open_review(task, review.user, review.prediction)
+    return open_review(task, review.user, review.prediction, with_copies=review.with_copies)
+
+
+def _withdraw(task: Task, decision: Decision) -> None:
+    if decision.created_at < timezone.now() - UNDO_WINDOW:
+        raise ConflictError(_("That decision is too old to undo."))
+    if task.state != Task.State.DONE or Decision.objects.filter(supersedes=decision).exists():
+        raise ConflictError(_("The post has been queued or decided again since."))
+    copies = lock_tasks(Task.objects.filter(revision__post__decision__lead=decision))
+    unsettle([decision, *Decision.objects.filter(lead=decision)])
+    reopen(copies, by=decision.user_id, decision=decision.pk)
 
 
 def _recall(task: Task, review: Review) -> None:

@@ -44,7 +44,7 @@ def lease_batch() -> list[Revision]:
     batch.update(
         lease_token=uuid4(), leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1
     )
-    return list(batch.defer("parent_text").order_by("id"))
+    return list(batch.defer("parent_text", "folded").order_by("id"))
 
 
 def still_leased(batch: Sequence[Revision]) -> QuerySet[Revision]:

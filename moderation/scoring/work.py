@@ -11,9 +11,8 @@ from inference.models import ModelVersion
 from inference.scorer import Scorer
 from inference.versions import live_version, scorer_for
 from moderation.models import Prediction, Revision, Task
-from moderation.risk import risk
 from moderation.scoring.leases import lease_batch, release, still_leased
-from moderation.wellbeing.exposure import is_severe, subjects
+from moderation.triage.sorting import triage
 
 log = logging.getLogger(__name__)
 
@@ -56,23 +55,11 @@ def store_predictions(
     held = set(still_leased(batch).select_for_update(no_key=True).values_list("id", flat=True))
     scored = [pair for pair in zip(batch, predictions, strict=True) if pair[0].pk in held]
     Prediction.objects.bulk_create(
-        Prediction(
-            revision=revision,
-            version=version,
-            value=prediction.to_json(),
-            risk=risk(prediction, language_supported=revision.language_supported),
-            severe=is_severe(prediction.label, revision),
-            subjects=subjects(prediction.label, revision),
-        )
+        Prediction(revision=revision, version=version, value=prediction.to_json())
         for revision, prediction in scored
     )
-    made = Prediction.objects.filter(version=version)
+    made = Prediction.objects.filter(version=version, revision=OuterRef("pk"))
     Revision.objects.filter(pk__in=held).update(
-        state=Revision.State.SCORED,
-        lease_token=None,
-        prediction=Subquery(made.filter(revision=OuterRef("pk")).values("id")),
+        state=Revision.State.SCORED, lease_token=None, prediction=Subquery(made.values("id"))
     )
-    tasks = Task.objects.filter(revision__in=held)
-    own = made.filter(revision=OuterRef("revision"))
-    tasks.update(**{name: Subquery(own.values(name)) for name in ("risk", "severe", "subjects")})
-    tasks.filter(state=Task.State.UNSCORED).update(state=Task.State.WAITING)
+    triage(list(Task.objects.filter(revision__in=held).values_list("id", flat=True)))

@@ -3,9 +3,11 @@ from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 
-from moderation.policy.wording import VERDICT_NAMES
+from annotations.language import direction
+from moderation.policy.wording import LANGUAGE_NAMES, VERDICT_NAMES
 
 register = template.Library()
+register.filter("direction", direction)
 
 
 @register.simple_tag(takes_context=True)
@@ -19,3 +21,13 @@ def section(context: RequestContext, name: str) -> str:
 @register.filter
 def verdict_name(verdict: str) -> str:
     return str(VERDICT_NAMES[verdict])
+
+
+@register.filter
+def post_language(language: str) -> str:
+    return str(LANGUAGE_NAMES[language])
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"

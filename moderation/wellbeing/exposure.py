@@ -1,7 +1,7 @@
-"""What reading a post would expose someone to, worked out once, when it is scored."""
+"""What reading a post would expose someone to, worked out when it is triaged."""
 
 from annotations.label import Label
-from inference.identities import find_mentions
+from inference.identities import Identity, find_mentions
 from inference.words import find_words
 from moderation.models import Revision
 
@@ -12,22 +12,22 @@ SUBJECT_FIELDS = ("targets", "groups")
 def is_severe(label: Label, revision: Revision) -> bool | None:
     if (label.intensity or 0) >= SEVERE_INTENSITY or "threat" in (label.categories or ()):
         return True
-    return False if revision.language_supported else None
+    return False if revision.language_supported and revision.prediction else None
 
 
 def subject(field: str, key: str) -> str:
     return f"{field}:{key}"
 
 
+def named_subjects(holder: Label | Identity) -> set[str]:
+    return {subject(field, key) for field in SUBJECT_FIELDS for key in getattr(holder, field) or ()}
+
+
 def subjects(label: Label, revision: Revision) -> str:
-    """Whom a post attacks, and whom it only names, since the model misses some attacks."""
-    words = [revision.text[start:end] for start, end in find_words(revision.text)]
+    """Whom a post attacks, and whom it or its context only names, since the model misses some."""
+    text = f"{revision.text}\n{revision.thread_title}\n{revision.parent_text}"
+    words = [text[start:end] for start, end in find_words(text)]
     languages = ("tr", "ar", "en") if revision.language == "mixed" else (revision.language,)
     named = [found.identity for each in languages for found in find_mentions(words, each)]
-    found = {
-        subject(field, key)
-        for holder in (label, *named)
-        for field in SUBJECT_FIELDS
-        for key in getattr(holder, field) or ()
-    }
+    found = named_subjects(label).union(*map(named_subjects, named))
     return f" {' '.join(sorted(found))} "

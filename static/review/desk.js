@@ -15,6 +15,7 @@ export class Desk {
   saving = null;
   isWaiting = false;
   quietUntil = 0;
+  hasComeBack = false; // a post whose save failed has just replaced the one being worked on
 
   constructor(stage) {
     this.stage = stage;
@@ -34,9 +35,8 @@ export class Desk {
   draw() {
     const element = this.card ?? this.post?.element ?? this.hand.lull;
     document.querySelector("[data-command=undo]").disabled = !this.done.length && !this.saving;
-    if (element === this.stage.firstElementChild) return;
-    // A note that was being written is about the post that has just left.
-    document.getElementById("escalation").close("");
+    // While a note is being written, its post stays, or the rest of the note would act as keys.
+    if (element === this.stage.firstElementChild || document.getElementById("escalation").open) return;
     this.stage.replaceChildren(...(element ? [element] : []));
     this.post?.enter();
     scrollTo(0, 0);
@@ -52,6 +52,12 @@ export class Desk {
     return true;
   }
 
+  /** Keys that were meant for the post that was on screen must not edit the one that came back. */
+  isStray(event) {
+    if (document.getElementById("escalation").open) return false;
+    return (this.hasComeBack &&= this.isHasty(event));
+  }
+
   decide(choose) {
     const { post } = this;
     if (post.isHidden) {
@@ -59,11 +65,11 @@ export class Desk {
       this.quietUntil = performance.now() + GLANCE_MS;
       return;
     }
-    const decision = choose(post.label);
+    const decision = choose(post);
     if (post.editor.pending) return warn("no-category");
     if (!decision.verdict && !decision.other_reason) return warn("no-verdict");
     const outcome = decision.other_reason ? "other" : decision.action;
-    this.finish(post, "decision", { ...decision, grace: true }, outcome);
+    this.finish(post, "decision", { ...decision, grace: true, copies: post.withCopies, edited: post.label.edited.length > 0 }, outcome);
   }
 
   async finish(post, way, body = {}, outcome = way) {
@@ -76,6 +82,7 @@ export class Desk {
       this.saving = null;
       if (problem) {
         this.card = null;
+        this.hasComeBack = true;
         warn("not-saved", problem);
       } else {
         post.label.forget();
@@ -89,7 +96,7 @@ export class Desk {
   }
 
   remember(post) {
-    this.done.push({ url: post.urls.undo, isCovered: post.isCovered });
+    this.done.push({ url: post.urls.undo, isCovered: post.isCovered, draft: post.label.draft });
   }
 
   /** Only one save is ever unconfirmed, so a failure can bring its post straight back. */
@@ -112,7 +119,7 @@ export class Desk {
       warn("not-undone", problem.remedy === "move-on" ? { cause: problem.cause } : problem);
       return this.draw();
     }
-    const post = new Post(parse(text));
+    const post = new Post(parse(text), last.draft);
     if (post.isCovered && !last.isCovered) post.unveil();
     calm();
     tell("reopened");

@@ -29,7 +29,7 @@ export class Hand {
     return this.inTurn(async () => {
       if (this.isPaused || this.posts.length >= HELD) return;
       const besides = [...this.posts, this.leaving].flatMap((post) => post?.id ?? []);
-      const { text, problem } = await send(`${this.urls.next}?besides=${besides}`);
+      const { text, problem } = await send(`${this.urls.next}&besides=${besides}`);
       this.onFetch(this.posts.length ? null : problem);
       const element = text && parse(text);
       if (element?.matches(".review")) {
@@ -70,8 +70,8 @@ export class Hand {
   }
 
   /** Called on every sign of life, so that only a forgotten tab lets its posts go. */
-  keep() {
-    for (const post of this.posts.filter(({ heldAt }) => Date.now() - heldAt > RENEW_MS)) {
+  keep(after = RENEW_MS) {
+    for (const post of this.posts.filter(({ heldAt }) => Date.now() - heldAt >= after)) {
       post.heldAt = Date.now();
       this.inTurn(async () => {
         if (!this.posts.includes(post)) return;

@@ -1,6 +1,6 @@
 // Turn key presses into clicks on the controls that name them, and into moves among the words.
 
-const PICK_KEYS = "1234567890abcdefghijklmnopqrstuvwxyz";
+const PICK_KEYS = "1234567890abcdefhijklmnopqrstuvwxyz"; // no G, so that pressing it twice picks nothing
 const PAGE_WORDS = 15;
 const REPEATING = /^(?:Arrow|Page|[qwer]$)/;
 
@@ -29,7 +29,7 @@ export function press(event, post, activate) {
 
 function belongsToFocus(target, key) {
   if (document.querySelector("dialog[open]")) return true;
-  if (target.matches("a, button")) return key === "Enter" || key === " ";
+  if (target.matches("a, button, summary")) return key === "Enter" || key === " ";
   return target.matches("[type=radio], blockquote") && key.startsWith("Arrow");
 }
 

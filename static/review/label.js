@@ -6,17 +6,15 @@ const DETAILS = Object.keys(NO_DETAILS);
 export class Label {
   isVerdictChosen = false;
 
-  constructor(editor, { draft, predicted, undone, policy, usualTargets }) {
+  constructor(editor, { draft: draftId, predicted, policy, usualTargets }, offers, undone) {
     Object.assign(this, { editor, predicted, policy, usualTargets });
-    this.draftKey = `hakem-draft-${draft}`;
+    this.draftKey = `hakem-draft-${draftId}`;
     this.original = { verdict: "", ...NO_DETAILS, ...predicted };
-    this.fill(JSON.parse(sessionStorage.getItem(this.draftKey)) ?? this.resumed(undone ?? {}));
-  }
-
-  /** Undoing "none" keeps the model's details at hand, and the action goes on following the verdict. */
-  resumed({ action, ...label }) {
-    const kept = label.verdict === "none" ? { verdict: "none" } : label;
-    return { ...this.original, ...kept, action: action === this.policy[label.verdict] ? null : action };
+    const draft = undone ?? JSON.parse(sessionStorage.getItem(this.draftKey)) ?? this.original;
+    // A term in a draft may have been retired since.
+    const offered = (name) => draft[name].filter((item) => offers(name, item.category ?? item));
+    this.fill({ ...draft, spans: offered("spans"), targets: offered("targets"), groups: offered("groups") });
+    if (undone) this.remember();
   }
 
   fill({ verdict, spans, targets, groups, intensity, action = null }) {
@@ -66,8 +64,7 @@ export class Label {
   }
 
   get forAnotherReason() {
-    const isJudged = this.fields.verdict && (this.isVerdictChosen || this.edited.length);
-    return { ...(isJudged ? this.checked : {}), action: "remove", other_reason: true };
+    return { ...(this.isVerdictChosen ? this.checked : {}), action: "remove", other_reason: true };
   }
 
   set(name, value, isOn) {
@@ -103,19 +100,29 @@ export class Label {
     if (this.editor.muted) this.editor.value = [];
   }
 
+  get draft() {
+    return { ...this.fields, spans: this.editor.value };
+  }
+
+  get isChanged() {
+    return Boolean(this.edited.length || this.fields.action);
+  }
+
   remember() {
-    sessionStorage.setItem(this.draftKey, JSON.stringify({ ...this.fields, spans: this.editor.value }));
+    sessionStorage.setItem(this.draftKey, JSON.stringify(this.draft));
   }
 
   forget() {
     sessionStorage.removeItem(this.draftKey);
   }
 
-  discard() {
+  discardOrRestore() {
+    const next = this.isChanged ? this.original : this.discarded;
+    this.discarded = this.isChanged ? this.draft : null;
     this.isVerdictChosen = false;
     this.putAside = null;
-    this.fill(this.original);
-    this.forget();
+    this.fill(next);
+    this.remember();
   }
 }
 

@@ -9,12 +9,13 @@ const stage = document.getElementById("stage");
 const escalation = document.getElementById("escalation");
 const note = document.getElementById("note");
 const desk = new Desk(stage);
+let noted; // the post that the note is about
 
 // These leave the post or card behind, so a hasty press must not reach them.
 const FINAL = {
-  accept: () => desk.decide((label) => label.whole),
-  confirmVerdict: () => desk.decide((label) => label.checked),
-  removeOther: () => desk.decide((label) => label.forAnotherReason),
+  accept: () => desk.decide((post) => post.accepted),
+  confirmVerdict: () => desk.decide(({ label }) => label.checked),
+  removeOther: () => desk.decide(({ label }) => label.forAnotherReason),
   skip: () => desk.finish(desk.post, "skip"),
   moveOn: () => desk.moveOn(),
   snooze: () => desk.snooze(),
@@ -27,7 +28,8 @@ const OTHER = {
   mask: () => desk.post.toggleMask(),
   discard: () => desk.post.discard(),
   escalate() {
-    note.value = desk.post.note ?? "";
+    noted = desk.post;
+    note.value = noted.note ?? "";
     escalation.showModal();
   },
 };
@@ -41,6 +43,7 @@ function activate(control, event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (desk.isStray(event)) return;
   press(event, desk.isWaiting ? null : desk.post, activate);
   if (!desk.post?.editor.pending) calm("no-category");
   if (desk.post?.label.fields.verdict) calm("no-verdict");
@@ -52,20 +55,22 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-command], [data-dialog]");
   if (control) activate(control, event);
 });
+document.addEventListener("pointerdown", () => document.querySelector(".picking")?.classList.remove("picking"));
 document.addEventListener("selectionchange", () => desk.post && followSelection(desk.post.reading));
 new ResizeObserver(() => desk.post?.reading.draw()).observe(stage);
 
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => document.activeElement.blur());
 }
-note.addEventListener("input", () => (desk.post.note = note.value));
+escalation.addEventListener("close", () => desk.draw());
+note.addEventListener("input", () => (noted.note = note.value));
 note.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   note.form.querySelector(".primary").click();
 });
 note.form.addEventListener("submit", ({ submitter }) => {
-  if (submitter.value === "send") desk.finish(desk.post, "escalation", { note: note.value });
+  if (submitter.value === "send" && noted === desk.post) desk.finish(noted, "escalation", { note: note.value });
 });
 
 for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
@@ -75,5 +80,7 @@ for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
   };
   document.addEventListener(type, signOfLife, { capture: true, passive: true });
 }
+// Another tab may have handed these posts back, as new wellbeing choices do.
+addEventListener("focus", () => desk.hand.keep(0));
 addEventListener("beforeunload", (event) => desk.saving && event.preventDefault());
 addEventListener("pagehide", () => desk.hand.releaseUnseen());

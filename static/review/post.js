@@ -10,7 +10,7 @@ import { Words } from "./words.js";
 export class Post {
   heldAt = Date.now();
 
-  constructor(element) {
+  constructor(element, draft) {
     const data = JSON.parse(element.querySelector("script").textContent);
     this.element = element;
     this.id = element.dataset.review;
@@ -23,20 +23,33 @@ export class Post {
         this.draw();
       },
     });
-    this.reading = new Reading(element, this.editor);
+    this.reading = new Reading(element, this.editor, data.matches);
     // The model's spans are the ones to mask, whatever a draft has done to them.
     this.editor.value = data.predicted?.spans ?? [];
     this.reading.mask(data.masked);
-    this.label = new Label(this.editor, data);
+    this.label = new Label(this.editor, data, (name, key) => this.offers(name, key), draft);
     followPointer(this.reading);
     element.addEventListener("submit", (event) => event.preventDefault());
     // A click, not a change, so that choosing the verdict that is already set counts too.
     element.addEventListener("click", ({ target }) => {
-      if (!target.matches("input")) return;
+      if (!target.matches(".judgement input")) return;
       this.label.set(target.name, target.value, target.checked);
       this.draw();
     });
     this.draw();
+  }
+
+  offers(name, key) {
+    return [...this.element.querySelectorAll(name === "spans" ? ".palette button" : `[name=${name}]`)].some(({ value }) => value === key);
+  }
+
+  /** Nobody has checked words that stayed masked. */
+  get accepted() {
+    return this.reading.wasUnmasked || !this.reading.masks.length ? this.label.whole : this.label.checked;
+  }
+
+  get withCopies() {
+    return Boolean(this.element.querySelector(".copies :checked"));
   }
 
   get isCovered() {
@@ -60,7 +73,7 @@ export class Post {
   }
 
   discard() {
-    this.label.discard();
+    this.label.discardOrRestore();
     this.draw();
   }
 
@@ -72,7 +85,7 @@ export class Post {
   draw() {
     const { element, label } = this;
     const { value, edited } = label;
-    for (const input of element.querySelectorAll("input")) {
+    for (const input of element.querySelectorAll(".judgement input")) {
       input.checked = [value[input.name]].flat().map(String).includes(input.value);
     }
     element.querySelector(".judgement").inert = this.isCovered;
@@ -80,7 +93,9 @@ export class Post {
     const verb = label.predicted && !edited.length ? "accept" : "save";
     const phrase = this.isHidden ? "show-post" : value.verdict ? `${verb}-${value.action}` : "no-verdict";
     element.querySelector(".decide .primary span").textContent = say(phrase);
-    element.querySelector("[data-command=discard]").hidden = !edited.length && !label.fields.action;
+    const discard = element.querySelector("[data-command=discard]");
+    discard.hidden = !label.isChanged && !label.discarded;
+    discard.lastChild.textContent = say(label.isChanged ? "discard" : "restore");
     this.reading.draw();
   }
 }

@@ -9,8 +9,10 @@ const BLANKED = "•••";
 export class Reading {
   grips = false; // handles are for the mouse and touch, and would only clutter the keyboard's view
   masks = [];
+  wasUnmasked = false;
 
-  constructor(form, editor) {
+  constructor(form, editor, matches) {
+    this.matches = matches.map((match) => editor.words.toUnits(match));
     this.form = form;
     this.editor = editor;
     this.highlights = new Highlights(form.querySelector(".sheet"), editor.words.text);
@@ -24,7 +26,8 @@ export class Reading {
   /** The masks stay put while the spans are edited, so that no edit uncovers a word. */
   mask(on) {
     this.form.classList.toggle("masked", on);
-    this.masks = on ? [...this.editor.spans] : [];
+    if (!on) this.wasUnmasked = true;
+    this.masks = on ? joined([...this.editor.spans, ...this.matches]) : [];
     this.form.querySelector("[data-command=mask]").ariaPressed = on;
     this.highlights.block.ariaHidden = on;
     const whole = { start: 0, end: this.editor.words.text.length };
@@ -58,6 +61,7 @@ export class Reading {
     const selected = pending ?? chosen ?? cursor;
     this.highlights.draw([
       ...marks,
+      ...this.matches.map((match) => ({ ...match, style: "match" })),
       ...this.masks.map((mask) => ({ ...mask, style: "mask", isAbove: true })),
       ...(selected ? [{ ...selected, style: pending ? "pending" : "outline", isAbove: true, grips: this.grips }] : []),
       ...(cursor && cursor !== selected ? [{ ...cursor, style: "cursor", isAbove: true }] : []),
@@ -101,4 +105,13 @@ export class Reading {
     const range = this.editor.cursor ?? this.editor.chosen ?? this.editor.shown[0];
     if (range) this.highlights.reveal(range);
   }
+}
+
+function joined(ranges) {
+  const apart = [];
+  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
+    if (start < apart.at(-1)?.end) apart.at(-1).end = Math.max(end, apart.at(-1).end);
+    else apart.push({ start, end });
+  }
+  return apart;
 }

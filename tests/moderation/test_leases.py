@@ -7,8 +7,7 @@ from django.db import connection
 from moderation.models import Decision, Review
 from moderation.review.leases import MAX_OPEN_REVIEWS
 from moderation.review.order import riskiest_first
-from moderation.risk import risk
-from tests.helpers import INSULT, prediction, queue, run_out_leases, store_scores
+from tests.helpers import INSULT, queue, run_out_leases, store_scores
 
 
 def at_once(calls):
@@ -44,14 +43,6 @@ def test_submits_at_once_make_one_decision(first, review):
     responses = at_once([lambda: first.decide(review, INSULT)] * 4)
     assert sorted(response.status_code for response in responses) == [200, 200, 200, 201]
     assert {response.json()["id"] for response in responses} == {Decision.objects.get().pk}
-
-
-def test_a_likely_threat_outranks_an_insult_and_a_doubtful_one_barely_does():
-    def rank(score, category, confidence):
-        spans = [{"start": 0, "end": 1, "category": category, "score": confidence}]
-        return risk(prediction(score, spans=spans), language_supported=True)
-
-    assert rank(0.7, "threat", 0.9) > rank(0.99, "insult", 0.9) > rank(0.7, "threat", 0.3)
 
 
 def test_one_person_holds_only_a_few(forum, first):
@@ -120,5 +111,5 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
     queue(forum, 0.5)
     with django_assert_num_queries(10):
         review = first.lease().json()
-    with django_assert_num_queries(21):
+    with django_assert_num_queries(22):
         first.decide(review, INSULT)

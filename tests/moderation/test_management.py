@@ -4,16 +4,11 @@ import pytest
 from django.test import Client
 
 from annotations.models import Term
-from moderation.models import Key, User
+from moderation.models import Key, Queue, User
 from tests.conftest import Caller
 from tests.helpers import INSULT, PASSWORD, signed_in
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def admin(db):
-    return signed_in("admin")
 
 
 def secret(response):
@@ -54,7 +49,9 @@ def test_deactivating_ends_sessions_links_keys_and_leases_for_good(admin, first,
     assert is_signed_in(choose_password(new_link))
 
 
-@pytest.mark.parametrize("form", [{"do": "deactivate"}, {"do": "role", "role": "moderator"}])
+@pytest.mark.parametrize(
+    "form", [{"do": "deactivate"}, {"do": "role", "role": "moderator", "reads": "en"}]
+)
 def test_the_last_admin_stays(admin, form):
     assert "needs an active admin" in admin.get(change(admin, "admin", **form).url).text
 
@@ -99,14 +96,17 @@ def test_there_are_no_more_categories_than_digits(admin):
 
 
 def test_the_policy_proposes_the_action(admin, first, review):
-    admin.post("/taxonomy/", {"none": "allow", "offensive": "allow", "hate": "hide"})
+    policy = {"none": "allow", "offensive": "allow", "hate": "hide"}
+    admin.post(f"/queues/{Queue.objects.get().pk}/", policy | {"name": "All", "target_minutes": 5})
     assert first.decide(review, INSULT).json()["action"] == "allow"
 
 
 def test_a_persons_language_wins_over_their_browsers():
     client = signed_in("admin", headers={"Accept-Language": "tr"})
     assert "Dışlama" in client.get("/taxonomy/").text
-    client.post("/account/", {"form": "preferences", "language": "ar", "theme": "dark"})
+    client.post(
+        "/account/", {"form": "preferences", "language": "ar", "theme": "dark", "reads": "ar"}
+    )
     page = client.get("/taxonomy/").text
     assert '<html lang="ar" dir="rtl" data-theme="dark">' in page
     assert "إقصاء" in page

@@ -20,6 +20,27 @@ pytestmark = pytest.mark.django_db
         ("post", "/review/next/", 200, 200, 200),
         ("post", "/samples/", 403, 403, 302),
         ("get", "/labels.jsonl", 403, 403, 200),
+        ("get", "/queues/", 200, 200, 200),
+        ("get", "/queues/new/", 403, 403, 200),
+        ("get", "/queues/99/", 403, 403, 404),
+        ("get", "/queues/rules/new/", 403, 403, 200),
+        ("post", "/queues/rules/99/", 403, 403, 404),
+        ("get", "/watch/", 403, 200, 200),
+        ("post", "/watch/threads/", 403, 302, 302),
+        ("post", "/watch/threads/99/end/", 403, 404, 404),
+        ("post", "/watch/terms/99/end/", 403, 404, 404),
+        ("get", "/automation/", 403, 200, 200),
+        ("post", "/automation/", 403, 403, 200),
+        ("post", "/automation/pause/", 403, 302, 302),
+        ("post", "/automation/99/end/", 403, 403, 302),
+        ("post", "/automation/sample/", 403, 403, 302),
+        ("get", "/automation/thresholds/", 403, 403, 200),
+        ("get", "/posts/", 403, 200, 200),
+        ("get", "/posts/99/", 403, 404, 404),
+        ("post", "/posts/bulk/", 403, 302, 302),
+        ("get", "/posts/reversals/", 403, 200, 200),
+        ("post", "/posts/reversals/99/", 403, 302, 302),
+        ("post", "/posts/reversals/models/99/", 403, 302, 302),
         ("get", "/figures/", 403, 403, 200),
         ("post", "/review/99/undo/", 404, 404, 404),
         ("post", "/review/leave/", 204, 204, 204),
@@ -125,7 +146,7 @@ def test_the_desk_shows_the_context_and_only_this_authors_history(forum, source,
 def test_the_next_post_takes_a_fixed_number_of_queries(forum, django_assert_num_queries):
     queue(forum, 0.5, 0.5)
     client = signed_in("moderator")
-    with django_assert_num_queries(17):
+    with django_assert_num_queries(18):
         client.post("/review/next/")
 
 

@@ -72,7 +72,9 @@ def test_an_undone_post_that_is_abandoned_goes_on_without_the_first_opinion(firs
     first.decide(review, {"verdict": "hate", "groups": ["roma"]})
     first.do(review, "undo")
     run_out_leases()
-    assert '"undone": null' in signed_in("moderator").post("/review/next/").text
+    page = signed_in("moderator").post("/review/next/").text
+    assert "you idiot, go away" in page
+    assert '"groups": ["roma"]' not in page
 
 
 def test_only_ones_own_recent_decision_can_be_undone(first, second, review):

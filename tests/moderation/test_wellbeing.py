@@ -5,7 +5,7 @@ from django.db.models import F
 
 from moderation.models import Review, User, Wellbeing
 from moderation.review.order import lines_for
-from tests.helpers import queue_predicted, signed_in
+from tests.helpers import arrive, queue_predicted, signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -68,3 +68,24 @@ def test_a_new_choice_takes_back_the_posts_already_held(forum):
     assert "vermin" in client.post("/review/next/").text
     client.post("/wellbeing/", {"avoided": ["groups:kurds"]})
     assert "vermin" not in client.post("/review/next/").text
+
+
+def test_an_avoided_group_in_the_context_keeps_the_post_away(forum, first):
+    arrive(forum, "parent", 0.1, parent_text="The Kurds must go")
+    arrive(forum, "title", 0.1, thread_title="About the Kurds")
+    choose("first", avoided=["groups:kurds"])
+    assert first.lease_all() == []
+
+
+def test_unreadable_posts_count_towards_the_cap(forum, first):
+    for number in range(2):
+        queue_predicted(forum, f"Das ist Satz {number}", "other")
+    choose("first", severe_per_hour=1)
+    assert len(first.lease_all()) == 1
+
+
+def test_lists_fold_away_what_a_supervisor_is_shielded_from(forum, supervisor):
+    arrive(forum, "severe", 0.9, label={"intensity": 8})
+    arrive(forum, "mild", 0.1)
+    choose("supervisor", cover_severe=True)
+    assert supervisor.get("/posts/").text.count("<details>") == 1

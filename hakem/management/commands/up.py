@@ -20,7 +20,7 @@ HOST = "127.0.0.1"
 
 
 class Command(SiteCommand):
-    help = "Migrate, then run the web server, the scoring worker and beat until stopped."
+    help = "Migrate, then run the web server, the workers and beat until stopped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
@@ -57,10 +57,11 @@ def commands(port: int) -> dict[str, list[str]]:
     celery = [*python, "celery", "--quiet", "--app=hakem"]
     gunicorn = f"gunicorn hakem.wsgi --bind={HOST}:{port} --workers=2 --threads=4 --preload"
     # CUDA does not survive a fork, so the worker is a single process.
-    worker = "worker --queues=scoring --pool=solo --without-mingle --without-gossip"
+    worker = "worker --pool=solo --without-mingle --without-gossip --without-heartbeat"
     return {
         "web server": [*python, *gunicorn.split(), "--log-level=warning", "--no-control-socket"],
-        "scoring worker": [*celery, *worker.split(), "--without-heartbeat"],
+        "scoring worker": [*celery, *worker.split(), "--queues=scoring"],
+        "chores worker": [*celery, *worker.split(), "--queues=chores"],
         "scheduler": [*celery, "beat"],
     }
 

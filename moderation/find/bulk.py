@@ -1,0 +1,46 @@
+"""Decide many posts at once: their verdict and action, and nothing else."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.db import transaction
+
+from annotations.label import Label
+from annotations.models import StoredLabel
+from moderation.capacity.rulings import make_ruling
+from moderation.models import Decision, Ruling, Task, User
+from moderation.review.decisions import training_label
+from moderation.review.outcomes import finish, lock_tasks, settle
+from moderation.triage.controls import hold_controls
+
+
+@transaction.atomic
+def decide_in_bulk(
+    revisions: Collection[int], verdict: str | None, action: str, *, token: UUID, by: User
+) -> Ruling:
+    """No verdict means another reason. A post that was edited since it was listed is left alone."""
+    hold_controls()
+    if done := Ruling.objects.filter(token=token).first():
+        return done
+    ruling = make_ruling(kind=Ruling.Kind.BULK, action=action, token=token, user=by)
+    tasks = lock_tasks(Task.objects.filter(revision__in=revisions))
+    label, method = Label.from_json({"verdict": verdict}), StoredLabel.Method.BULK
+    distinct = {task.copy_key: task.revision for task in reversed(tasks)}
+    labels = {key: training_label(each, label, method, by, None) for key, each in distinct.items()}
+    finish(tasks)
+    settle(
+        [
+            Decision(
+                revision=task.revision,
+                user=by,
+                value=label.to_json(),
+                action=action,
+                other_reason=not verdict,
+                method=method if verdict else "",
+                training_label=labels[task.copy_key],
+                ruling=ruling,
+            )
+            for task in tasks
+        ]
+    )
+    return ruling

@@ -1,0 +1,88 @@
+"""Make decisions their posts' outcomes, and take them back."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from annotations.models import StoredLabel
+from moderation.models import Decision, Event, Outbox, Post, Review, Source, Task
+
+# The most posts that one request decides.
+MOST_AT_ONCE = 5000
+
+
+def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
+    """Those of current wordings. Posts are locked first, as everywhere, so nothing deadlocks."""
+    posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
+    list(posts.select_for_update(no_key=True).values_list("id"))
+    current = tasks.filter(revision=F("revision__post__revision"))
+    related = ("revision__prediction", "revision__post__source", "revision__post__decision")
+    unread = ("revision__folded", "revision__post__decision__value")
+    locked = current.select_for_update(of=["self"]).select_related(*related).defer(*unread)
+    return sorted(locked, key=lambda task: task.pk)
+
+
+def finish(tasks: Iterable[Task]) -> None:
+    ids = [task.pk for task in tasks]
+    Task.objects.filter(pk__in=ids).update(state=Task.State.DONE)
+    Review.objects.filter(task__in=ids, state=Review.State.OPEN).update(state=Review.State.EXPIRED)
+
+
+def settle(decisions: Sequence[Decision]) -> None:
+    """Save new decisions, at most one for each wording. Their posts must be locked."""
+    if not decisions:
+        return
+    revisions = [decision.revision_id for decision in decisions]
+    history = Decision.objects.filter(revision__in=revisions).order_by("id")
+    latest = dict(history.values_list("revision", "id"))
+    # A label is true of an old wording, but an "allow" must never reach an edited post.
+    posts = Post.objects.filter(revision__in=revisions)
+    facts = posts.values_list("revision", "decision", "decision__training_label", "source__kind")
+    overridden = {revision: label for revision, standing, label, _ in facts if standing}
+    on_platforms = {revision for revision, *_, kind in facts if kind == Source.Kind.PLATFORM}
+    for decision in decisions:
+        decision.supersedes_id = latest.get(decision.revision_id)
+        decision.overrode = decision.revision_id in overridden
+    Decision.objects.bulk_create(decisions)
+
+    _set_labels(overridden.values(), StoredLabel.State.SUPERSEDED)
+    _set_labels((each.training_label_id for each in decisions), StoredLabel.State.SETTLED)
+    newest = Decision.objects.filter(revision=OuterRef("revision")).order_by("-id")
+    posts.update(decision=Subquery(newest.values("id")[:1]))
+    Outbox.objects.bulk_create(
+        Outbox(post_id=each.revision.post_id, decision=each)
+        for each in decisions
+        if each.revision_id in on_platforms
+    )
+    Event.objects.bulk_create(
+        Event(
+            kind=Event.Kind.DECIDED,
+            user_id=each.user_id,
+            post_id=each.revision.post_id,
+            details={"decision": each.pk, "method": each.method, "action": each.action},
+        )
+        for each in decisions
+    )
+
+
+def unsettle(decisions: Sequence[Decision]) -> None:
+    """Leave their posts undecided. Within the grace, a source never hears of the decision."""
+    _set_labels((each.training_label_id for each in decisions), StoredLabel.State.SUPERSEDED)
+    Post.objects.filter(decision__in=decisions).update(decision=None)
+    Outbox.objects.filter(decision__in=decisions, decision__announce_at__gt=timezone.now()).delete()
+
+
+def reopen(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
+    """Queue locked tasks again, for people and not for a rule."""
+    Task.objects.filter(pk__in=[task.pk for task in tasks]).exclude(state=Task.State.LEASED).update(
+        state=Task.State.WAITING, needs_person=True, stale=True, queued_at=timezone.now()
+    )
+    Event.objects.bulk_create(
+        Event(kind=Event.Kind.REOPENED, user_id=by, post_id=task.revision.post_id, details=details)
+        for task in tasks
+    )
+
+
+def _set_labels(ids: Iterable[int | None], state: StoredLabel.State) -> None:
+    StoredLabel.objects.filter(pk__in=set(filter(None, ids))).update(state=state)

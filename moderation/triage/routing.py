@@ -1,0 +1,35 @@
+"""Which queue a post goes to, and who may work it."""
+
+from django.db.models import Q, QuerySet
+
+from annotations.label import Label
+from moderation.models import Queue, Revision, Route, User
+from moderation.wellbeing.exposure import named_subjects
+
+
+class Router:
+    def __init__(self) -> None:
+        self.routes = list(Route.objects.select_related("queue"))
+        self.default = Queue.objects.get(is_default=True)
+
+    def queue_for(self, revision: Revision, label: Label, score: float | None) -> Queue:
+        fitting = (route.queue for route in self.routes if _fits(route, revision, label, score))
+        return next(fitting, self.default)
+
+
+def queues_of(user: User) -> QuerySet[Queue]:
+    return Queue.objects.filter(Q(members=user) | Q(members=None))
+
+
+def _fits(route: Route, revision: Revision, label: Label, score: float | None) -> bool:
+    choices = (
+        (route.languages, {revision.language}),
+        (route.sources, {revision.post.source_id}),
+        (route.categories, set(label.categories or ())),
+        (route.subjects, named_subjects(label)),
+    )
+    return (
+        all(not wanted or not found.isdisjoint(wanted) for wanted, found in choices)
+        and (score or 0) >= (route.least_percent or 0) / 100
+        and revision.post.reports >= (route.least_reports or 0)
+    )

@@ -1,0 +1,76 @@
+"""A supervisor's watch terms and watched threads."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotations.models import Term
+from moderation.models import Event, Source, Task, User, WatchedThread, WatchTerm
+from moderation.triage.controls import hold_controls, mark_stale
+from moderation.watch.matching import Watchlist, term_words
+
+MOST_TERMS = 500
+LOOK_BACK = timedelta(days=3)
+
+
+def active_terms() -> QuerySet[WatchTerm]:
+    return WatchTerm.objects.filter(expires_at__gt=timezone.now()).select_related("category")
+
+
+def active_threads() -> QuerySet[WatchedThread]:
+    return WatchedThread.objects.filter(expires_at__gt=timezone.now())
+
+
+def watchlist() -> Watchlist:
+    return Watchlist(active_terms())
+
+
+@transaction.atomic
+def watch_term(phrase: str, category: Term, *, days: int, by: User) -> None:
+    """Raises ValidationError."""
+    hold_controls()
+    words, terms = term_words(phrase), active_terms()
+    if not any(len(word) > 1 or not word.isascii() for word in words):
+        raise ValidationError(_("Give a word, a phrase or an emoji."))
+    if any(term_words(term.phrase) == words for term in terms):
+        raise ValidationError(_("That is already watched."))
+    if len(terms) >= MOST_TERMS:
+        raise ValidationError(_("At most 500 terms can be watched at once."))
+    until = timezone.now() + timedelta(days=days)
+    term = WatchTerm.objects.create(phrase=phrase, category=category, expires_at=until, user=by)
+    Event.objects.create(kind=Event.Kind.WATCH_ADDED, user=by, details={"term": term.pk})
+    # The database cannot see through disguised spellings, so triage reads them all.
+    mark_stale(Q(state=Task.State.WAITING) | Q(created_at__gt=timezone.now() - LOOK_BACK))
+
+
+@transaction.atomic
+def watch_thread(source: Source, thread_id: str, *, hours: int, by: User) -> None:
+    hold_controls()
+    values = {"expires_at": timezone.now() + timedelta(hours=hours), "user": by}
+    thread, _new = WatchedThread.objects.update_or_create(
+        source=source, thread_id=thread_id, has_ended=False, defaults=values
+    )
+    Event.objects.create(kind=Event.Kind.WATCH_ADDED, user=by, details={"thread": thread.pk})
+    mark_stale(Q(revision__post__source=source, revision__post__thread_id=thread_id))
+
+
+@transaction.atomic
+def end_watch(watch: WatchTerm | WatchedThread, *, by: User | None) -> None:
+    hold_controls()
+    watch.expires_at, watch.has_ended = min(watch.expires_at, timezone.now()), True
+    watch.save()
+    is_term = isinstance(watch, WatchTerm)
+    details = {"term" if is_term else "thread": watch.pk}
+    Event.objects.create(kind=Event.Kind.WATCH_ENDED, user=by, details=details)
+    reason = Task.Reason.WATCH_TERM if is_term else Task.Reason.THREAD
+    mark_stale(Q(state=Task.State.WAITING, reason=reason))
+
+
+def end_expired_watches() -> None:
+    for kind in (WatchTerm, WatchedThread):
+        for watch in kind.objects.filter(has_ended=False, expires_at__lte=timezone.now()):
+            end_watch(watch, by=None)
