@@ -61,8 +61,8 @@ class Site:
         self.process.terminate()
         self.process.wait(20)
 
-    def api(self, path, body=None):
-        headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
+    def api(self, path, body=None, key=None):
+        headers = {"Authorization": f"Bearer {key or self.key}", "Content-Type": "application/json"}
         data = None if body is None else json.dumps(body).encode()
         with urlopen(Request(f"{self.url}/api/v1/{path}", data, headers), timeout=30) as response:
             return json.load(response)

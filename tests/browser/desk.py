@@ -1,5 +1,6 @@
 """What a moderator does at the review page, with a real mouse and keyboard."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.helpers import PASSWORD
@@ -74,3 +75,9 @@ def clear_spans(page):
 
 def expect_spans(page, *texts):
     expect(page.locator(".spans bdi")).to_have_text(list(texts))
+
+
+def expect_accessible(page):
+    found = Axe().run(page).response["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], page.url

@@ -1,10 +1,19 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser import desk
+from tests.browser.desk import expect_accessible
 
 PAGES = [
     "/",
+    "/queues/",
+    "/queues/new/",
+    "/queues/rules/new/",
+    "/watch/",
+    "/automation/",
+    "/automation/thresholds/",
+    "/posts/",
+    "/posts/1/",
+    "/posts/reversals/",
     "/people/",
     "/people/1/",
     "/sources/",
@@ -16,14 +25,10 @@ PAGES = [
 ]
 
 
-def expect_accessible(page):
-    found = Axe().run(page).response["violations"]
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], page.url
-
-
 @pytest.mark.parametrize(("language", "theme"), [("en", "light"), ("ar", "dark")])
 def test_the_pages_have_no_serious_finding(site, page, language, theme):
+    for number in range(2):
+        site.score(f"{language}{number}", "You idiot", thread_id="1", author="a")
     page.goto(site.url)
     desk.sign_in(page, "third")
     site.sql(f"UPDATE moderation_user SET language = '{language}', theme = '{theme}'")

@@ -119,3 +119,44 @@ def test_the_question_mark_shows_the_keys(page, show):
     show(PLAIN)
     press(page, "?")
     expect(page.get_by_role("dialog")).to_contain_text("Move its left edge by a word")
+
+
+@pytest.mark.parametrize("away_and_back", ["s z", "d d"])
+def test_a_slip_of_the_finger_loses_no_edits(page, show, away_and_back):
+    decision = show(PLAIN)
+    press(page, f"Home 5 {away_and_back}")
+    desk.expect_spans(page, "one")
+    desk.read(page, PLAIN)
+    press(page, "Enter")
+    assert ranges(decision()) == [(0, 3)]
+
+
+def test_a_deleted_span_is_a_correction_and_stays_deleted_after_undo(page, show):
+    decision = show(INSULT)
+    desk.clear_spans(page)
+    press(page, "Enter")
+    assert (decision()["spans"], decision()["method"]) == (None, "corrected")
+    press(page, "z")
+    desk.read(page, INSULT)
+    desk.expect_spans(page)
+
+
+def test_a_doubled_picker_key_picks_nothing(page, show):
+    decision = show(PLAIN)
+    press(page, "g g t t i i a a Enter")
+    assert (decision()["verdict"], decision()["action"]) == ("none", "allow")
+
+
+def test_a_failed_save_waits_for_a_note_on_the_next_post(page, show):
+    show(PLAIN, behind="the post behind it")
+    stalled = []
+    page.route("**/decision/", lambda route: stalled.append(route), times=1)
+    press(page, "Enter u")
+    page.keyboard.type("not sure, ")
+    stalled[0].abort()
+    expect(page.locator("#trouble")).to_contain_text("Not saved")
+    page.keyboard.type("could be hate")
+    expect(page.locator("#note")).to_have_value("not sure, could be hate")
+    press(page, "Escape")
+    desk.read(page, PLAIN)
+    expect(page.locator(".decide .primary")).to_contain_text("Accept and allow")

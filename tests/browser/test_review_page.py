@@ -151,7 +151,7 @@ def test_after_the_lease_went_to_another_the_edits_stay_on_screen(site, browser,
         other.keyboard.press("Enter")
         theirs = decision()
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("decided after your hold on it ran out")
+    expect(page.get_by_role("alert")).to_contain_text("Someone else has decided this post")
     desk.expect_spans(page, "two three")
     assert decision() == theirs
     desk.read(page, PLAIN)

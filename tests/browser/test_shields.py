@@ -41,3 +41,13 @@ def test_a_break_is_offered_between_posts_and_hands_them_back(site, page, show):
     with page.expect_response("**/leave/"):
         press(page, "b")
     assert site.sql("SELECT count(*) FROM moderation_review WHERE state = 'open'") == [(0,)]
+
+
+def test_words_and_context_that_stayed_masked_are_not_stored_as_checked(site, page, show):
+    site.sql("UPDATE moderation_wellbeing SET mask_spans = 1")
+    decision = show(INSULT, thread_title="A nasty title", parent_text="A nasty parent")
+    assert "nasty" not in page.inner_text("main")
+    press(page, "k")
+    assert "nasty parent" in page.inner_text("main")
+    press(page, "Enter")
+    assert (decision()["verdict"], decision()["spans"]) == ("offensive", None)

@@ -1,0 +1,113 @@
+"""A simulated day: what share of the hateful posts do people reach? `day.py FILE...`
+
+Posts are drawn, with replacement, from the test rows whose verdict is known. They go through
+intake, scoring, triage and leasing on a scratch site. The simulated moderators are always right.
+"""
+
+import os
+import sys
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from math import pi, sin
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import django
+from django.core.management import call_command
+from tqdm import tqdm
+
+from annotations.label import Label
+from annotations.rows import Row, read_rows
+
+MINUTES, POSTS = 24 * 60, 50_000
+BURST, BURST_MINUTES = 5_000, range(14 * 60, 14 * 60 + 10)
+USUAL_MIX = {"none": 85, "offensive": 12, "hate": 3}
+BURST_MIX = {"none": 50, "offensive": 25, "hate": 25}
+SHARES = (0.1, 0.3)
+
+Day = Sequence[Sequence[Row]]  # the posts of each minute
+Reads = Iterator[tuple[Row, int]]  # each post that is read, and the minutes that it waited
+
+
+def draw_day(rows: Sequence[Row]) -> Day:
+    random, pools = Random(0), defaultdict(list)
+    for row in rows:
+        pools[row.label.verdict].append(row)
+    # Three times as busy in the evening as before dawn.
+    busy = [2 - sin(2 * pi * minute / MINUTES) for minute in range(MINUTES)]
+    times = [
+        (minute, USUAL_MIX) for minute in random.choices(range(MINUTES), busy, k=POSTS - BURST)
+    ]
+    times += [(minute, BURST_MIX) for minute in random.choices(BURST_MINUTES, k=BURST)]
+    day: list[list[Row]] = [[] for _ in range(MINUTES)]
+    for minute, mix in times:
+        [verdict] = random.choices(list(mix), list(mix.values()))
+        day[minute].append(random.choice(pools[verdict]))
+    return day
+
+
+def turns(minute: int, share: float) -> range:
+    """The team reads at an even pace."""
+    pace = share * POSTS / MINUTES
+    return range(int(minute * pace), int((minute + 1) * pace))
+
+
+def first_in_first_out(day: Day, share: float) -> Reads:
+    waiting: deque[tuple[Row, int]] = deque()
+    for minute, rows in enumerate(day):
+        waiting += [(row, minute) for row in rows]
+        for _ in turns(minute, share)[: len(waiting)]:
+            row, arrived = waiting.popleft()
+            yield row, minute - arrived
+
+
+def through_hakem(day: Day, share: float) -> Reads:
+    from django.db import transaction
+
+    from moderation.intake.receive import Incoming, receive
+    from moderation.models import Source, User
+    from moderation.review.decisions import decide
+    from moderation.review.leases import lease_next
+    from moderation.scoring.work import score_waiting
+
+    with transaction.atomic():
+        source, user = Source.objects.create(name="day"), User.objects.create(username="team")
+        for minute, rows in enumerate(tqdm(day, unit=" minutes", disable=None, leave=False)):
+            receive(source, [Incoming(f"{minute} {n}", row.text) for n, row in enumerate(rows)])
+            score_waiting()
+            for _ in turns(minute, share):
+                if review := lease_next(user):
+                    arrived, index = map(int, review.task.revision.post.external_id.split())
+                    row = day[arrived][index]
+                    decide(review, Label(row.label.hate, row.label.offensive))
+                    yield row, minute - arrived
+        transaction.set_rollback(True)
+
+
+def report(name: str, day: Day, reads: Reads) -> None:
+    hateful = sum(bool(row.label.hate) for rows in day for row in rows)
+    waits = [waited for row, waited in reads if row.label.hate]
+    reached = f"{len(waits) / hateful:.1%} of {hateful:,} hateful posts"
+    print(f"  {name}: {reached}, after a median {median(waits):.0f} minutes", flush=True)
+
+
+if __name__ == "__main__":
+    known = [
+        row
+        for path in sys.argv[1:]
+        for row in read_rows(Path(path))
+        if row.split == "test" and row.label.verdict
+    ]
+    simulated = draw_day(known)
+    print(f"{POSTS:,} posts from {len(known):,} rows")
+    with TemporaryDirectory() as folder:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ |= {"HAKEM_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "hakem.settings"}
+        django.setup()
+        call_command("migrate", verbosity=0)
+        for read in SHARES:
+            print(f"Reading {read:.0%}")
+            report("first in, first out", simulated, first_in_first_out(simulated, read))
+            report("Hakem", simulated, through_hakem(simulated, read))
