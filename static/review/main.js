@@ -43,6 +43,8 @@ function activate(control, event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  // A dialog's close event comes late, and until then the stage may show a post that has left.
+  desk.draw();
   if (desk.isStray(event)) return;
   press(event, desk.isWaiting ? null : desk.post, activate);
   if (!desk.post?.editor.pending) calm("no-category");
@@ -67,9 +69,11 @@ note.addEventListener("input", () => (noted.note = note.value));
 note.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
+  event.stopPropagation();
   note.form.querySelector(".primary").click();
 });
 note.form.addEventListener("submit", ({ submitter }) => {
+  escalation.close();
   if (submitter.value === "send" && noted === desk.post) desk.finish(noted, "escalation", { note: note.value });
 });
 

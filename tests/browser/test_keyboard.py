@@ -105,11 +105,12 @@ def test_a_skipped_post_can_be_brought_back(page, show):
 
 
 def test_a_note_is_typed_as_text_and_reaches_the_supervisor(site, page, show):
-    show(PLAIN)
+    show(PLAIN, behind="the post behind it")
     press(page, "u")
     page.keyboard.type("satire, or not? x 1")
     press(page, "Enter")
     expect(page.get_by_text("Last post: escalated").first).to_be_visible()
+    desk.read(page, "the post behind it")
     page.get_by_role("button", name="Sign out").click()
     desk.sign_in(page, "second")
     expect(page.locator(".note")).to_have_text("satire, or not? x 1")
