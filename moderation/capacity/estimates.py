@@ -10,7 +10,7 @@ from scipy.special import betaincinv
 EDGES = (0, 0.02, 0.03, 0.05, 0.08, 0.12, 0.2, 0.35, 0.5, 0.7, 0.85, 0.95)
 ALLOW_SCORES = [edge for edge in EDGES if 0 < edge <= 0.5]
 HIDE_SCORES = [edge for edge in EDGES if edge >= 0.5]
-MOST_FALSE_ALARMS, MOST_FALSE_ALARMS_AT_WORST = 0.1, 0.25
+MOST_FALSE_ALARMS, MOST_FALSE_ALARMS_AT_WORST = 0.05, 0.25
 
 
 class Band(NamedTuple):

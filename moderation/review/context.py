@@ -8,10 +8,12 @@ MOST_EARLIER = 5
 
 
 def earlier_decisions(post: Post) -> list[Decision]:
-    """On the author's other posts, the newest first."""
+    """What people made of the author's other posts, the newest first."""
     if not post.author:
         return []
-    decided = Post.objects.filter(source=post.source_id, author=post.author, decision__isnull=False)
+    decided = Post.objects.filter(
+        source=post.source_id, author=post.author, decision__user__isnull=False
+    )
     latest = decided.exclude(pk=post.pk).select_related("decision").order_by("-id")[:MOST_EARLIER]
     return [other.decision for other in latest if other.decision]
 

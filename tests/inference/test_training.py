@@ -11,6 +11,7 @@ from inference.runtimes.batched import BatchedRuntime
 from inference.scorer import Scorer
 from inference.spec import STARTER, TOKENIZER_FILE
 from inference.training import loop
+from inference.training.balance import balance
 from inference.training.lessons import make_lesson
 from inference.training.loop import Schedule
 from inference.training.loss import label_loss
@@ -95,3 +96,15 @@ def test_a_swap_keeps_turkish_suffixes_and_spans_and_changes_the_group():
     assert by_word["kadınlardan"].label.groups == ("women",)
     assert by_word["ermenilerden"].label.groups == ("armenians",)
     assert all(word.category == "insult" for swap in swaps for word in swap.words)
+
+
+def test_a_corpus_of_only_abuse_also_teaches_what_is_not_hate_and_not_abuse():
+    calm = "The council met on Monday to discuss the budget."
+    texts = [f"You idiot. {calm}", "You idiot, like all Kurds.", f"You fool. What an idiot. {calm}"]
+    marked = [
+        Label(None, True, (Span(4, text.index(text.split()[1][-1]), None),)) for text in texts
+    ]
+    lessons = balance([make_lesson(*pair, "en") for pair in zip(texts, marked, strict=True)])
+    verdicts = [lesson.label.verdict for lesson in lessons]
+    assert verdicts == ["offensive", None, "offensive", "none"]
+    assert lessons[-1].texts == [*calm[:-1].split(), "."]
