@@ -48,7 +48,9 @@ def spot_checks(ruling: Ruling) -> dict[str, int]:
     checked = ruling.tasks.filter(reason=Task.Reason.SPOT_CHECK, state=Task.State.DONE)
     allowed = Q(revision__post__decision__action=Action.ALLOW)
     wrong = allowed if ruling.kind == Ruling.Kind.HIDE else ~allowed
-    decided = checked.filter(revision__post__decision__revision=F("revision"))
+    decided = checked.filter(
+        revision__post__decision__revision=F("revision"), revision__post__decision__ruling=None
+    )
     return decided.aggregate(checked=Count("id"), wrong=Count("id", filter=wrong))
 
 

@@ -7,7 +7,7 @@ from random import sample
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -18,14 +18,13 @@ from moderation.models import (
     Action,
     Decision,
     Event,
-    Review,
     Source,
     Survey,
     SurveyPost,
     Task,
     User,
 )
-from moderation.review.outcomes import lock_tasks
+from moderation.review.outcomes import lock_tasks, upheld
 from moderation.triage.controls import hold_controls, mark_stale
 from moderation.triage.sorting import triage
 
@@ -71,9 +70,11 @@ def draw_survey(*, by: User) -> Survey:
         )
         mark_stale(Q(reason=Task.Reason.SURVEY, state=Task.State.WAITING))
         Task.objects.filter(reason=Task.Reason.SURVEY).update(reason="")
-        undecided = Task.objects.filter(revision__in=drawn).exclude(state=Task.State.DONE)
+        undecided = Task.objects.filter(revision__in=drawn).exclude(Exists(_read_by_people()))
         ids = [task.pk for task in lock_tasks(undecided)]
         Task.objects.filter(pk__in=ids).update(reason=Task.Reason.SURVEY)
+        done = Task.objects.filter(pk__in=ids, state=Task.State.DONE)
+        done.update(state=Task.State.WAITING, queued_at=now)
         triage(ids)
         Event.objects.create(kind=Event.Kind.SURVEY_DRAWN, user=by, details={"survey": survey.pk})
     return survey
@@ -110,10 +111,13 @@ def labelled_bands(survey: Survey, posts_a_day: int) -> dict[str, list[Band]]:
 
 
 def _answers(survey: Survey) -> QuerySet[SurveyPost, tuple[str, int, str | None]]:
-    standing = Decision.objects.filter(revision=OuterRef("revision"), superseded_by=None)
-    by_people = standing.exclude(user=None).exclude(review__state=Review.State.UNDONE)
-    action = Subquery(by_people.filter(ruling__reversed_at=None).values("action")[:1])
+    action = Subquery(_read_by_people().values("action")[:1])
     return survey.posts.annotate(action=action).values_list("revision__language", "band", "action")
+
+
+def _read_by_people() -> QuerySet[Decision]:
+    """Of the outer query's revision. Rules and bulk decisions read nothing."""
+    return upheld().filter(revision=OuterRef("revision"), superseded_by=None, ruling=None)
 
 
 def _draw(bands: list[list[int]]) -> list[list[int]]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from annotations.label import Label
 from annotations.models import StoredLabel
 from moderation.capacity.rulings import make_ruling
-from moderation.models import Decision, Ruling, Task, User
+from moderation.models import Decision, Post, Ruling, Task, User
 from moderation.review.decisions import training_label
 from moderation.review.outcomes import finish, lock_tasks, settle
 from moderation.triage.controls import hold_controls
@@ -25,8 +25,13 @@ def decide_in_bulk(
     ruling = make_ruling(kind=Ruling.Kind.BULK, action=action, token=token, user=by)
     tasks = lock_tasks(Task.objects.filter(revision__in=revisions))
     label, method = Label.from_json({"verdict": verdict}), StoredLabel.Method.BULK
-    distinct = {task.copy_key: task.revision for task in reversed(tasks)}
-    labels = {key: training_label(each, label, method, by, None) for key, each in distinct.items()}
+    # Where the verdict stays, so does the label, which may have spans.
+    agreeing = Post.objects.filter(revision__in=revisions, decision__value__verdict=verdict or "")
+    kept = dict(agreeing.values_list("revision", "decision__training_label"))
+    new = {
+        task.copy_key: task.revision for task in reversed(tasks) if not kept.get(task.revision_id)
+    }
+    labels = {key: training_label(each, label, method, by, None) for key, each in new.items()}
     finish(tasks)
     settle(
         [
@@ -37,7 +42,8 @@ def decide_in_bulk(
                 action=action,
                 other_reason=not verdict,
                 method=method if verdict else "",
-                training_label=labels[task.copy_key],
+                training_label_id=kept.get(task.revision_id)
+                or getattr(labels[task.copy_key], "pk", None),
                 ruling=ruling,
             )
             for task in tasks

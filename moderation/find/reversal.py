@@ -4,13 +4,13 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotations.models import StoredLabel
 from moderation.capacity.rulings import end_rulings
 from moderation.models import Decision, Event, Ruling, Task, User
-from moderation.review.outcomes import lock_tasks, reopen, settle, unsettle
+from moderation.review.outcomes import lock_tasks, refresh_labels, reopen, settle, unsettle, upheld
 from moderation.triage.controls import hold_controls
 from moderation.triage.sorting import AT_ONCE
 
+# All but its place in the history, and the review, which has only one decision.
 KEPT = (
     "user_id",
     "prediction_id",
@@ -20,6 +20,8 @@ KEPT = (
     "method",
     "training_label_id",
     "ruling_id",
+    "lead_id",
+    "created_at",
 )
 
 
@@ -32,8 +34,9 @@ def reverse(rulings: QuerySet[Ruling], *, by: User) -> None:
         details = {"ruling": ruling.pk}
         Event.objects.create(kind=Event.Kind.RULING_REVERSED, user=by, details=details)
         # Also of posts that were edited since, whose decisions no longer stand.
-        own = ruling.decisions.values("training_label")
-        StoredLabel.objects.filter(pk__in=own).update(state=StoredLabel.State.SUPERSEDED)
+        refresh_labels(
+            ruling.decisions.exclude(training_label=None).values_list("training_label", flat=True)
+        )
     reverse_some()
 
 
@@ -62,23 +65,25 @@ def reverse_some() -> bool:
 
 def _take_back(tasks: list[Task], ruling: Ruling) -> None:
     """A post gets back the decision that it had. If it had none, it goes to people."""
-    decisions = Decision.objects.filter(pk__in=[t.revision.post.decision_id or 0 for t in tasks])
-    related = decisions.select_related("supersedes__ruling", "revision")
-    restored = {each.revision_id: _before(each) for each in related}
-    settle([decision for decision in restored.values() if decision])
-    undecided = [task for task in tasks if not restored.get(task.revision_id)]
-    unsettle([decision for decision in related if not restored[decision.revision_id]])
+    revisions = [task.revision_id for task in tasks]
+    history = Decision.objects.filter(revision__in=revisions).in_bulk()
+    kept = set(upheld().filter(revision__in=revisions).values_list("id", flat=True))
+    restored, undecided = [], []
+    for task in tasks:
+        decision = history.get(task.revision.post.decision_id)
+        while decision and decision.pk not in kept:
+            decision = history[decision.supersedes_id] if decision.overrode else None
+        if decision:
+            values = {name: getattr(decision, name) for name in KEPT}
+            restored.append(Decision(revision=task.revision, **values))
+        else:
+            undecided.append(task)
+    settle(restored)
+    withdrawn = (history.get(task.revision.post.decision_id) for task in undecided)
+    unsettle([decision for decision in withdrawn if decision])
     reopen(undecided, by=None, ruling=ruling.pk)
-    automatic = [pk for pk, decision in restored.items() if decision and not decision.user_id]
-    Task.objects.filter(revision__in=automatic, state=Task.State.DONE).update(
-        state=Task.State.AUTOMATED, stale=True
-    )
-
-
-def _before(decision: Decision) -> Decision | None:
-    """A copy of the latest earlier decision that nobody has taken back."""
-    while decision.overrode and decision.supersedes:
-        revision, decision = decision.revision, decision.supersedes
-        if not (decision.ruling and decision.ruling.reversed_at):
-            return Decision(revision=revision, **{name: getattr(decision, name) for name in KEPT})
-    return None
+    # A report or a watch may have come for them meanwhile.
+    Task.objects.filter(revision__in=revisions).update(stale=True)
+    automatic = [decision.revision_id for decision in restored if not decision.user_id]
+    done = Task.objects.filter(revision__in=automatic, state=Task.State.DONE)
+    done.update(state=Task.State.AUTOMATED)

@@ -7,7 +7,8 @@ import regex
 from annotations.digests import digest
 from annotations.patterns import HANDLE, LINK
 
-_ADDRESSES = regex.compile(rf"{LINK}|{HANDLE}")
+# Not within a word, where @ stands for a letter.
+_ADDRESSES = regex.compile(rf"(?<![\p{{L}}\p{{N}}])(?:{LINK}|{HANDLE})")
 _MARKS = regex.compile(r"[\p{M}\p{Cf}\N{ARABIC TATWEEL}]")
 _ALIKE = str.maketrans("ıىة’", "iيه'")
 

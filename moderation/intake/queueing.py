@@ -22,9 +22,10 @@ def queue_wordings(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None
         transaction.on_commit(wake_scorer)
     Revision.objects.bulk_create(fresh)
     earlier = Task.objects.filter(revision__post__in={revision.post_id for revision in edits})
-    # An edit must not carry a post that people stopped or doubted past a threshold.
+    # An edit must not carry a post that was stopped or doubted past a threshold.
     stopped = Q(revision__decisions__action__in=(Action.HIDE, Action.REMOVE))
-    doubted = earlier.filter(stopped | Q(needs_person=True))
+    flagged = Q(score__gte=0.5) | Q(severe=True) | Q(reason=Task.Reason.WATCH_TERM)
+    doubted = earlier.filter(stopped | Q(needs_person=True) | flagged)
     need_people = set(doubted.values_list("revision__post", flat=True))
     earlier.filter(state__in=UNDECIDED).update(state=Task.State.CANCELLED)
 

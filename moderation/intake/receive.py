@@ -13,6 +13,7 @@ from annotations.language import language_of
 from moderation.intake.folding import fold
 from moderation.intake.queueing import queue_wordings
 from moderation.models import Post, Revision, Source, Task
+from moderation.triage.controls import hold_controls
 
 MAX_TEXT = 50_000
 MAX_POSTS = 1_000
@@ -42,6 +43,8 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
         # One request per source at a time, so that two copies of a new post cannot both be new.
         Source.objects.select_for_update(no_key=True).get(pk=source.pk)
         stored = Post.objects.filter(source=source, external_id__in={row.id for row in rows})
+        if stored.exists():
+            hold_controls()
         locked = stored.select_related("revision").select_for_update(no_key=True, of=["self"])
         posts = {post.external_id: post for post in locked.order_by("id")}
         current = {key: post.revision for key, post in posts.items()}

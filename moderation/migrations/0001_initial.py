@@ -895,6 +895,8 @@ class Migration(migrations.Migration):
                 ("expires_at", models.DateTimeField()),
                 ("has_ended", models.BooleanField(default=False)),
                 ("phrase", models.CharField(max_length=100)),
+                ("language", models.CharField(blank=True, max_length=8)),
+                ("exact", models.BooleanField(default=False)),
                 (
                     "category",
                     models.ForeignKey(

@@ -18,6 +18,8 @@ class Watch(models.Model):
 class WatchTerm(Watch):
     phrase = models.CharField(max_length=100)
     category = models.ForeignKey(Term, models.PROTECT)
+    language = models.CharField(max_length=8, blank=True)  # blank for any
+    exact = models.BooleanField(default=False)  # without suffixes or prefixes
 
 
 class WatchedThread(Watch):

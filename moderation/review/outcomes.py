@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, Value, When
 from django.utils import timezone
 
 from annotations.models import StoredLabel
@@ -10,6 +10,14 @@ from moderation.models import Decision, Event, Outbox, Post, Review, Source, Tas
 
 # The most posts that one request decides.
 MOST_AT_ONCE = 5000
+
+
+def upheld() -> QuerySet[Decision]:
+    """The decisions that nobody has undone or reversed."""
+    kept = Decision.objects.filter(ruling__reversed_at=None)
+    return kept.exclude(review__state=Review.State.UNDONE).exclude(
+        lead__review__state=Review.State.UNDONE
+    )
 
 
 def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
@@ -46,8 +54,7 @@ def settle(decisions: Sequence[Decision]) -> None:
         decision.overrode = decision.revision_id in overridden
     Decision.objects.bulk_create(decisions)
 
-    _set_labels(overridden.values(), StoredLabel.State.SUPERSEDED)
-    _set_labels((each.training_label_id for each in decisions), StoredLabel.State.SETTLED)
+    refresh_labels([*overridden.values(), *(each.training_label_id for each in decisions)])
     newest = Decision.objects.filter(revision=OuterRef("revision")).order_by("-id")
     posts.update(decision=Subquery(newest.values("id")[:1]))
     Outbox.objects.bulk_create(
@@ -67,8 +74,8 @@ def settle(decisions: Sequence[Decision]) -> None:
 
 
 def unsettle(decisions: Sequence[Decision]) -> None:
-    """Leave their posts undecided. Within the grace, a source never hears of the decision."""
-    _set_labels((each.training_label_id for each in decisions), StoredLabel.State.SUPERSEDED)
+    """For decisions that were taken back. Within the grace, a source never hears of the decision."""
+    refresh_labels(each.training_label_id for each in decisions)
     Post.objects.filter(decision__in=decisions).update(decision=None)
     Outbox.objects.filter(decision__in=decisions, decision__announce_at__gt=timezone.now()).delete()
 
@@ -84,5 +91,9 @@ def reopen(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
     )
 
 
-def _set_labels(ids: Iterable[int | None], state: StoredLabel.State) -> None:
-    StoredLabel.objects.filter(pk__in=set(filter(None, ids))).update(state=state)
+def refresh_labels(ids: Iterable[int | None]) -> None:
+    """Copies share a label, so it is settled for as long as any decision rests on it."""
+    resting = Exists(upheld().filter(training_label=OuterRef("pk"), superseded_by=None))
+    settled, superseded = Value(StoredLabel.State.SETTLED), Value(StoredLabel.State.SUPERSEDED)
+    labels = StoredLabel.objects.filter(pk__in=set(filter(None, ids)))
+    labels.update(state=Case(When(resting, settled), default=superseded))

@@ -44,6 +44,7 @@ def _withdraw(task: Task, decision: Decision) -> None:
     if task.state != Task.State.DONE or Decision.objects.filter(supersedes=decision).exists():
         raise ConflictError(_("The post has been queued or decided again since."))
     copies = lock_tasks(Task.objects.filter(revision__post__decision__lead=decision))
+    Review.objects.filter(decision=decision).update(state=Review.State.UNDONE)
     unsettle([decision, *Decision.objects.filter(lead=decision)])
     reopen(copies, by=decision.user_id, decision=decision.pk)
 

@@ -62,7 +62,7 @@ def _give_up(ids: Sequence[int]) -> None:
     revisions = Revision.objects.filter(pk__in=ids)
     revisions.update(state=Revision.State.FAILED, lease_token=None)
     Task.objects.filter(revision__in=ids, state=Task.State.UNSCORED).update(
-        state=Task.State.WAITING
+        state=Task.State.WAITING, stale=True
     )
     Event.objects.bulk_create(
         Event(kind=Event.Kind.SCORING_FAILED, post_id=post, details={"revision": pk})

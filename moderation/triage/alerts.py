@@ -45,8 +45,9 @@ def _mail(person: User, kind: Alert.Kind, detail: str) -> tuple[str, str, None, 
 
 
 def _threats() -> str:
-    threats = riskiest_first().filter(risk__gte=THREAT)
-    return str(threats.count() or "")
+    return str(
+        sum(riskiest_first(kind).filter(risk__gte=THREAT).count() for kind in Task.Kind) or ""
+    )
 
 
 def _spike() -> str:

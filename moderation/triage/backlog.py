@@ -9,7 +9,6 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from moderation.models import Queue, Task, User
-from moderation.review.order import riskiest_first
 
 DAY = timedelta(days=1)
 
@@ -30,13 +29,20 @@ class Backlog:
 def backlogs(queues: QuerySet[Queue]) -> list[Backlog]:
     found = {queue.pk: Backlog(queue) for queue in queues.prefetch_related("members")}
     everyone = list(User.objects.filter(is_active=True))
-    lanes = riskiest_first().filter(queue__in=found).order_by().values_list("queue", "language")
-    for queue, language, count, oldest in lanes.annotate(Count("id"), Min("queued_at")):
-        backlog = found[queue]
-        people = backlog.queue.members.all() or everyone
-        backlog.waiting += count
-        backlog.unreadable += count * (not any(p.is_active and language in p.reads for p in people))
-        backlog.oldest = min(oldest, backlog.oldest or oldest)
+    supervisors = [person for person in everyone if person.is_supervisor]
+    for state in (Task.State.WAITING, Task.State.UNSCORED):
+        lanes = Task.objects.filter(state=state).values_list("queue", "kind", "language")
+        for queue, kind, language, count, oldest in lanes.annotate(Count("id"), Min("queued_at")):
+            if backlog := found.get(queue):
+                people = (
+                    supervisors
+                    if kind == Task.Kind.ESCALATION
+                    else backlog.queue.members.all() or everyone
+                )
+                backlog.waiting += count
+                if not any(person.is_active and language in person.reads for person in people):
+                    backlog.unreadable += count
+                backlog.oldest = min(oldest, backlog.oldest or oldest)
     return list(found.values())
 
 

@@ -28,7 +28,8 @@ class Placer:
 
     def place(self, task: Task) -> Decision | None:
         """Changes the task without saving it. Returns the automatic decision, if there is one."""
-        revision, post = task.revision, task.revision.post
+        revision, post, prediction = task.revision, task.revision.post, task.revision.prediction
+        task.score = prediction.value["scores"]["offensive"] if prediction else None
         matches = self.watchlist.find(revision.text, revision.language)
         if task.state == State.DONE and not _allowed_unaware(post.decision, matches):
             return None
@@ -40,11 +41,10 @@ class Placer:
         elif task.state == State.UNSCORED and revision.state != Revision.State.WAITING:
             task.state = State.WAITING
 
-        prediction = revision.prediction
         label = Label.from_json(prediction.value) if prediction else Label()
         watched = [match.term.category.key for match in matches]
-        suspected = replace(label, categories=sorted_terms([*(label.categories or ()), *watched]))
-        task.score = prediction.value["scores"]["offensive"] if prediction else None
+        categories = sorted_terms([*(label.categories or ()), *watched])
+        suspected = replace(label, categories=categories)
         task.severe = is_severe(suspected, revision)
         task.subjects = subjects(label, revision)
         decision = None
@@ -53,13 +53,17 @@ class Placer:
             task.reason = reason
             if task.state == State.WAITING and not reason:
                 decision = self._automate(task, label)
-        task.risk = risk(revision, label, task.reason, is_watched_threat="threat" in watched)
+        task.risk = risk(revision, label, task.reason, is_threat="threat" in categories)
         return decision
 
     def _reason(self, task: Task, matches: list[Match]) -> str:
         post = task.revision.post
         reasons = {
             Reason.SURVEY: task.reason == Reason.SURVEY and task.state != State.DONE,
+            # The checks that someone passed on are the doubtful ones, and must stay in the count.
+            Reason.SPOT_CHECK: task.reason == Reason.SPOT_CHECK
+            and task.needs_person
+            and task.state != State.DONE,
             Reason.WATCH_TERM: bool(matches),
             Reason.THREAD: (post.source_id, post.thread_id) in self.threads,
             Reason.REPORTED: post.reports > 0,

@@ -15,15 +15,15 @@ def model_risk(revision: Revision, label: Label) -> float:
         return UNKNOWN_RISK
     scores = revision.prediction.value["scores"]
     threat = max((s.score or 0 for s in label.spans or () if s.category == "threat"), default=0)
-    value: float = scores["offensive"] * (1 + threat) + scores["hate"] + THREAT * (threat >= 0.5)
+    value: float = scores["offensive"] * (1 + threat) + scores["hate"]
     return value if revision.language_supported else max(value, UNKNOWN_RISK)
 
 
-def risk(revision: Revision, label: Label, reason: str, *, is_watched_threat: bool) -> float:
+def risk(revision: Revision, label: Label, reason: str, *, is_threat: bool) -> float:
     value = model_risk(revision, label) + PER_REPORT * min(revision.post.reports, MOST_REPORTS)
-    if is_watched_threat and value < THREAT:
-        value += THREAT
+    if is_threat:
+        return value + THREAT
     if reason in (Task.Reason.SURVEY, Task.Reason.SPOT_CHECK):
         # A random sample says nothing if only its risky part gets read.
-        return value if value >= THREAT else DRAWN
+        return DRAWN
     return value + WATCHED * (reason in (Task.Reason.WATCH_TERM, Task.Reason.THREAD))

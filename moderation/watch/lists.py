@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotations.models import Term
+from inference.words import find_words
 from moderation.models import Event, Source, Task, User, WatchedThread, WatchTerm
 from moderation.triage.controls import hold_controls, mark_stale
-from moderation.watch.matching import Watchlist, term_words
+from moderation.watch.matching import IS_ADDRESS, Watchlist, term_words
 
 MOST_TERMS = 500
 LOOK_BACK = timedelta(days=3)
@@ -30,19 +30,21 @@ def watchlist() -> Watchlist:
 
 
 @transaction.atomic
-def watch_term(phrase: str, category: Term, *, days: int, by: User) -> None:
+def watch_term(term: WatchTerm) -> None:
     """Raises ValidationError."""
     hold_controls()
-    words, terms = term_words(phrase), active_terms()
-    if not any(len(word) > 1 or not word.isascii() for word in words):
-        raise ValidationError(_("Give a word, a phrase or an emoji."))
-    if any(term_words(term.phrase) == words for term in terms):
+    words, terms = term_words(term.phrase), active_terms()
+    is_wording = any(len(word) > 1 or not word.isascii() for word in words)
+    if not is_wording or any(
+        IS_ADDRESS(term.phrase, start) for start, _end in find_words(term.phrase)
+    ):
+        raise ValidationError(_("Give a word, a phrase or an emoji, without handles or links."))
+    if any((term_words(other.phrase), other.language) == (words, term.language) for other in terms):
         raise ValidationError(_("That is already watched."))
     if len(terms) >= MOST_TERMS:
         raise ValidationError(_("At most 500 terms can be watched at once."))
-    until = timezone.now() + timedelta(days=days)
-    term = WatchTerm.objects.create(phrase=phrase, category=category, expires_at=until, user=by)
-    Event.objects.create(kind=Event.Kind.WATCH_ADDED, user=by, details={"term": term.pk})
+    term.save()
+    Event.objects.create(kind=Event.Kind.WATCH_ADDED, user=term.user, details={"term": term.pk})
     # The database cannot see through disguised spellings, so triage reads them all.
     mark_stale(Q(state=Task.State.WAITING) | Q(created_at__gt=timezone.now() - LOOK_BACK))
 

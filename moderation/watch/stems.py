@@ -25,8 +25,8 @@ _TURKISH_SUFFIXES = re.compile("".join(f"(?:{slot})?" for slot in _TURKISH_SLOTS
 _HARDENED = dict(zip("bcdğg", "pçtkk", strict=True))
 _ENGLISH_ENDING = re.compile(r"(?:s|z|(?<=[sxzho])es|ies)$")
 
-_ARABIC_PREFIXES = re.compile("[وف]?(?:[بكل]|[بك]?ال|لل|يا|[بك]?هال)?")
-_ARABIC_SUFFIXES = re.compile("(?:ي?(?:ون|ين|ات|ان|ه)|ي)?(?:ه|ها|هم|هن|ك|كم|كن|نا)?")
+_ARABIC_PREFIXES = re.compile("[وف]?(?:[بكل]|[بك]?ال|لل|يا|عال|[بك]?هال)?")
+_ARABIC_SUFFIXES = re.compile("(?:ي?(?:ون|ين|ات|ان|ه|ا)|ي)?(?:ه|ها|هم|هن|ك|كم|كن|نا)?")
 
 
 def stems(word: str, *, turkish: bool) -> set[str]:

@@ -1,5 +1,6 @@
 """Pile-ons, watched threads and watch terms."""
 
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -7,6 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -17,6 +19,7 @@ from moderation.models import (
     Source,
 )
 from moderation.pages.access import SignedInRequest, requires
+from moderation.policy.wording import LANGUAGE_NAMES
 from moderation.watch.lists import active_terms, active_threads, end_watch, watch_term, watch_thread
 from moderation.watch.pile_ons import hottest
 
@@ -33,9 +36,18 @@ class TermForm(forms.Form):
         max_length=100,
         widget=forms.TextInput({"dir": "auto"}),
     )
-    category = forms.TypedChoiceField(
+    category_id = forms.TypedChoiceField(
         label=gettext_lazy("Category"), choices=_categories, coerce=int
     )
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"),
+        choices=[
+            ("", gettext_lazy("Any")),
+            *((code, LANGUAGE_NAMES[code]) for code in ("tr", "ar", "en")),
+        ],
+        required=False,
+    )
+    exact = forms.BooleanField(label=gettext_lazy("Without suffixes or prefixes"), required=False)
     days = forms.IntegerField(
         label=gettext_lazy("For how many days"), min_value=1, max_value=365, initial=30
     )
@@ -51,9 +63,10 @@ class ThreadForm(forms.Form):
 def watch(request: SignedInRequest) -> HttpResponse:
     form = TermForm(request.POST or None)
     if form.is_valid():
-        phrase, category, days = form.cleaned_data.values()
+        values = dict(form.cleaned_data)
+        until = timezone.now() + timedelta(days=values.pop("days"))
         try:
-            watch_term(phrase, Term.objects.get(pk=category), days=days, by=request.user)
+            watch_term(WatchTerm(**values, expires_at=until, user=request.user))
         except ValidationError as error:
             form.add_error("phrase", error.messages)
         else:

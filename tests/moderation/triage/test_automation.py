@@ -155,3 +155,19 @@ def test_a_sample_is_labelled_blind_and_only_confirming_starts_anything(admin, f
     assert not Ruling.objects.exists()
     admin.post(url, {"allow_en": 0.02, "hide_en": 0.95, "confirm": ""})
     assert dict(Ruling.objects.values_list("kind", "score")) == {"allow": 0.02, "hide": 0.95}
+
+
+def test_an_edit_cannot_take_an_unread_threat_out_of_the_queue(forum):
+    automate()
+    arrive(forum, "1", 0.99, "you will die", THREAT)
+    arrive(forum, "1", 0.01, "you will d1e")
+    assert forum.states("1") == ["queued"]
+
+
+def test_a_skipped_spot_check_still_counts(forum, first, second):
+    automate(spot_percent=100)
+    arrive(forum, "1", 0.01)
+    first.do(first.lease().json(), "skip")
+    catch_up()
+    second.decide(second.lease().json(), {"verdict": "hate"})
+    assert spot_checks(Ruling.objects.get(kind="allow")) == {"checked": 1, "wrong": 1}

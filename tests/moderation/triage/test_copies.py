@@ -14,6 +14,7 @@ from tests.helpers import INSULT, arrive, signed_in
         ("IRKÇI İT", "ırkçı it", "tr", True),
         ("sık sık", "sik sik", "tr", False),
         ("therapist", "the rapist", "en", False),
+        ("a f@n", "a f@ggot", "en", False),
         ("nice 🙂", "nice 🐷", "en", False),
         ("https://a.example", "https://b.example", "other", False),
     ],
@@ -70,3 +71,13 @@ def test_passing_a_post_on_passes_its_copies_on(first, second, copies, verb, oth
 def test_the_desk_shows_the_copies_threads(first, copies):
     first.do(copies, "release")
     assert "<bdi>The news</bdi> (2)" in signed_in("moderator").post("/review/next/").text
+
+
+def test_the_same_answer_to_a_later_wave_is_the_same_label(forum, first, copies):
+    first.decide(copies, INSULT | {"copies": True})
+    arrive(forum, "late", 0.8, "You idiot")
+    late = first.lease(copies=True).json()
+    first.decide(late, INSULT)
+    assert settled_labels().count() == 1
+    first.do(late, "undo")
+    assert settled_labels().count() == 1

@@ -4,11 +4,14 @@ import pytest
 from django.db.models import F
 
 from annotations.export import settled_labels
+from annotations.models import Term
 from inference.versions import live_version
+from moderation.capacity.surveys import progress
 from moderation.models import (
     Decision,
     Post,
     Ruling,
+    Survey,
     Task,
 )
 from moderation.triage.chores import catch_up
@@ -18,6 +21,7 @@ from tests.helpers import (
     arrive,
     automate,
     queue,
+    store_scores,
 )
 
 
@@ -153,3 +157,39 @@ def test_closing_can_be_reversed(admin, forum):
     assert found(admin, state="unreviewed") == ["1"]
     reverse(admin, Ruling.objects.get())
     assert forum.states("1") == ["queued"]
+
+
+def test_a_reversal_does_not_revive_what_was_undone(supervisor, forum, first):
+    for post_id in "ab":
+        arrive(forum, post_id, 0.8, "you idiot")
+    review = first.lease(copies=True).json()
+    first.decide(review, {"verdict": "none", "copies": True})
+    ruling = bulk(supervisor, "other", "hide", confirmation(supervisor, "by=id&q=b"))
+    assert verdicts_of_labels() == ["none"]
+    first.decide(first.do(review, "undo").json(), INSULT)
+    reverse(supervisor, ruling)
+    assert (forum.states(*"ab"), verdicts_of_labels()) == (["hide", "queued"], ["offensive"])
+
+
+def test_a_bulk_change_of_action_keeps_a_persons_spans(supervisor, first, review):
+    first.decide(review, INSULT)
+    bulk(supervisor, "offensive", "remove")
+    assert [label.value["spans"] for label in settled_labels()] == [INSULT["spans"]]
+
+
+def test_a_reversal_returns_a_post_to_its_watch(supervisor, first, review):
+    first.decide(review, {"verdict": "none"})
+    category = Term.objects.get(key="insult").pk
+    supervisor.post("/watch/", {"phrase": "idiot", "category_id": category, "days": 1})
+    reverse(supervisor, bulk(supervisor, "hate", "hide"))
+    assert first.lease_all() == ["1"]
+
+
+def test_a_sample_asks_again_about_what_was_decided_in_bulk(admin, forum, first):
+    forum.send([{"id": n, "text": f"you idiot {n}", "language": "en"} for n in range(100)])
+    bulk(admin, "hate", "hide")
+    store_scores(*[0.99] * 100)
+    admin.post("/automation/sample/")
+    survey = Survey.objects.get()
+    assert (survey.populations["en"][-1], progress(survey)) == (100, {"en": (0, 100)})
+    assert first.lease().json()["prediction"] is None

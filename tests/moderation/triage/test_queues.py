@@ -11,6 +11,7 @@ from moderation.models import (
 )
 from moderation.review.order import lines_for
 from moderation.triage.alerts import send_alerts
+from moderation.triage.backlog import backlogs
 from moderation.triage.chores import catch_up
 from tests.helpers import (
     THREAT,
@@ -130,3 +131,10 @@ def test_the_next_post_needs_no_sorting_whatever_the_filters(first):
     plan = lines_for(User.objects.get(), with_copies=True)[0][:1].explain()
     assert "riskiest_first" in plan.splitlines()[0]
     assert "TEMP B-TREE" not in plan
+
+
+def test_escalated_and_unscored_posts_count_as_waiting(forum, first, review):
+    first.do(review, "escalation", note="Why")
+    forum.send({"id": "2", "text": "not scored yet", "language": "en"})
+    [backlog] = backlogs(Queue.objects.all())
+    assert (backlog.waiting, backlog.unreadable) == (2, 1)

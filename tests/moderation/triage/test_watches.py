@@ -21,7 +21,7 @@ from tests.helpers import (
 
 
 def watch(supervisor, phrase, category="insult"):
-    form = {"phrase": phrase, "category": Term.objects.get(key=category).pk, "days": 7}
+    form = {"phrase": phrase, "category_id": Term.objects.get(key=category).pk, "days": 7}
     response = supervisor.post("/watch/", form)
     catch_up()
     return response
@@ -66,7 +66,15 @@ def test_an_expired_term_lets_its_posts_go(supervisor, forum, first):
     assert Decision.objects.count() == 2
 
 
-@pytest.mark.parametrize(("phrase", "error"), [("#", "Give a word"), ("ZORP", "already watched")])
+@pytest.mark.parametrize(
+    ("phrase", "error"),
+    [
+        ("#", "Give a word"),
+        ("@zorp", "Give a word"),
+        ("www.a.example", "Give a word"),
+        ("ZORP", "already watched"),
+    ],
+)
 def test_a_useless_term_is_refused(supervisor, phrase, error):
     watch(supervisor, "zorp")
     assert error in watch(supervisor, phrase).text
