@@ -74,7 +74,7 @@ def settle(decisions: Sequence[Decision]) -> None:
 
 
 def unsettle(decisions: Sequence[Decision]) -> None:
-    """For decisions that were taken back. Within the grace, a source never hears of the decision."""
+    """For decisions that were taken back. Within the grace, their sources never hear of them."""
     refresh_labels(each.training_label_id for each in decisions)
     Post.objects.filter(decision__in=decisions).update(decision=None)
     Outbox.objects.filter(decision__in=decisions, decision__announce_at__gt=timezone.now()).delete()

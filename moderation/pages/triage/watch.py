@@ -17,6 +17,7 @@ from annotations.models import Term
 from moderation.models import (
     Role,
     Source,
+    WatchTerm,
 )
 from moderation.pages.access import SignedInRequest, requires
 from moderation.policy.wording import LANGUAGE_NAMES

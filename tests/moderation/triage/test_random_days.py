@@ -1,0 +1,110 @@
+"""Whatever people and rules do, in whatever order, no post is lost and no label goes astray."""
+
+from contextlib import suppress
+from datetime import timedelta
+from random import Random
+from uuid import uuid4
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db.models import F
+from django.utils import timezone
+
+from annotations.export import settled_labels
+from annotations.models import Term
+from moderation.capacity.rulings import set_closing
+from moderation.find.bulk import decide_in_bulk
+from moderation.find.reversal import reverse
+from moderation.models import Post, Review, Ruling, Task, User, WatchTerm
+from moderation.review.outcomes import upheld
+from moderation.scoring.leases import unleased
+from moderation.triage.chores import catch_up
+from moderation.triage.closing import close_old
+from moderation.watch.lists import watch_term
+from tests.helpers import arrive, automate, run_out_leases
+
+TEXTS = ["you idiot zorp", "you idiot, again", "YOU IDIOT ZORP", "you seem nice"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_day_keeps_the_books_straight(forum, first, person, seed):
+    random, boss = Random(seed), person("boss", "supervisor")
+    admin = User.objects.create(username="admin", role="admin")
+    reviews = []
+
+    def send():
+        post_id, score = str(random.randrange(10)), random.choice([0.01, 0.2, 0.6, 0.99])
+        text = random.choice(TEXTS) + "!" * (random.random() < 0.2)
+        forum.send(
+            {"id": post_id, "text": text, "language": "en", "reports": int(random.random() < 0.1)}
+        )
+        if unleased().exists():
+            arrive(forum, post_id, score, text)
+
+    def lease():
+        who = random.choice([first, boss])
+        if (answer := who.lease(copies=True)).status_code == 201:
+            reviews.append((who, answer.json()))
+
+    def act():
+        for who, review in random.sample(reviews[-4:], min(1, len(reviews))):
+            verb = random.choice(
+                ["decision"] * 4 + ["undo", "undo", "skip", "escalation", "renewal"]
+            )
+            answer = who.do(
+                review, verb, verdict=random.choice(["none", "hate"]), copies=True, note="Why"
+            )
+            if verb == "undo" and answer.status_code == 201:
+                reviews.append((who, answer.json()))
+
+    def bulk():
+        revisions = [
+            post.revision_id for post in Post.objects.order_by("id") if random.random() < 0.4
+        ]
+        verdict, action = random.choice([("none", "allow"), ("hate", "hide"), (None, "remove")])
+        decide_in_bulk(revisions, verdict, action, token=uuid4(), by=admin)
+
+    def take_back():
+        ids = list(Ruling.objects.order_by("id").values_list("id", flat=True))
+        reverse(Ruling.objects.filter(pk=random.choice(ids or [0])), by=admin)
+
+    def watch():
+        until, category = timezone.now() + timedelta(days=1), Term.objects.first()
+        with suppress(ValidationError):
+            watch_term(WatchTerm(phrase="zorp", category=category, expires_at=until, user=admin))
+
+    def let_time_pass():
+        set_closing(hours=1, below=0.3, by=admin)
+        Task.objects.update(queued_at=F("queued_at") - timedelta(hours=2))
+        WatchTerm.objects.update(expires_at=timezone.now())
+        run_out_leases()
+        close_old()
+
+    steps = [send, lease, act] * 4 + [
+        bulk,
+        take_back,
+        take_back,
+        watch,
+        automate,
+        let_time_pass,
+        catch_up,
+    ]
+    for _ in range(120):
+        random.choice(steps)()
+        check_the_books()
+
+
+def check_the_books():
+    for task in Task.objects.filter(revision=F("revision__post__revision")).select_related(
+        "revision__post__decision"
+    ):
+        decision = task.revision.post.decision
+        assert task.state != "cancelled"
+        assert decision or task.state not in ("done", "automated")
+        assert not decision or task.state != "unreviewed"
+        assert not decision or decision.revision_id == task.revision_id
+    leased = Task.objects.filter(state="leased")
+    assert {*leased.values_list("id")} == {*Review.objects.filter(state="open").values_list("task")}
+    assert not Post.objects.exclude(decision=None).exclude(decision__in=upheld()).exists()
+    resting = upheld().filter(superseded_by=None).exclude(training_label=None)
+    assert {*settled_labels().values_list("id")} == {*resting.values_list("training_label")}
