@@ -1,25 +1,29 @@
 """Keep training labels."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from annotations.digests import copy_digest, digest
-from annotations.label import Label
 from annotations.models import Example, StoredLabel
 
 
-def store_label(text: str, language: str, label: Label, **provenance: Any) -> StoredLabel:
-    """The label starts as a vote."""
-    copies = copy_digest(text)
-    example, _ = Example.objects.get_or_create(
-        digest=digest(text),
-        defaults={
-            "text": text,
-            "copy_digest": copies,
-            "language": language,
-            "split": _split(copies),
-        },
-    )
-    return StoredLabel.objects.create(example=example, value=label.to_json(), **provenance)
+def store_labels(rows: Sequence[tuple[str, str, StoredLabel]]) -> None:
+    """Each row is a text, its language and a new label for it, which starts as a vote."""
+    wanted = {digest(text): (text, language) for text, language, _ in rows}
+    examples = [
+        Example(
+            text=text,
+            digest=key,
+            copy_digest=(copies := copy_digest(text)),
+            language=language,
+            split=_split(copies),
+        )
+        for key, (text, language) in sorted(wanted.items())
+    ]
+    Example.objects.bulk_create(examples, ignore_conflicts=True)
+    ids = dict(Example.objects.filter(digest__in=wanted).values_list("digest", "id"))
+    for text, _, label in rows:
+        label.example_id = ids[digest(text)]
+    StoredLabel.objects.bulk_create([label for _, _, label in rows])
 
 
 def _split(copies: str) -> str:

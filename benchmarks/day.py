@@ -1,13 +1,13 @@
 """A simulated day: what share of the hateful posts do people reach? `day.py FILE...`
 
-Posts are drawn, with replacement, from the test rows whose verdict is known. They go through
-intake, scoring, triage and leasing on a scratch site. The simulated moderators are always right.
+Posts are drawn, with replacement, from the test rows whose verdict is known. Each text is scored
+once, and each post goes through intake, triage and leasing on a scratch site.
 """
 
 import os
 import sys
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import pi, sin
 from pathlib import Path
 from random import Random
@@ -20,6 +20,9 @@ from tqdm import tqdm
 
 from annotations.label import Label
 from annotations.rows import Row, read_rows
+from inference.decoding import Prediction
+from inference.loading import load_scorer
+from inference.spec import STARTER
 
 MINUTES, POSTS = 24 * 60, 50_000
 BURST, BURST_MINUTES = 5_000, range(14 * 60, 14 * 60 + 10)
@@ -63,20 +66,23 @@ def first_in_first_out(day: Day, share: float) -> Reads:
             yield row, minute - arrived
 
 
-def through_hakem(day: Day, share: float) -> Reads:
+def through_hakem(day: Day, share: float, predictions: Mapping[str, Prediction]) -> Reads:
     from django.db import transaction
 
+    from inference.versions import live_version
     from moderation.intake.receive import Incoming, receive
     from moderation.models import Source, User
     from moderation.review.decisions import decide
     from moderation.review.leases import lease_next
-    from moderation.scoring.work import score_waiting
+    from moderation.scoring.leases import lease_batch
+    from moderation.scoring.work import store_predictions
 
     with transaction.atomic():
         source, user = Source.objects.create(name="day"), User.objects.create(username="team")
         for minute, rows in enumerate(tqdm(day, unit=" minutes", disable=None, leave=False)):
             receive(source, [Incoming(f"{minute} {n}", row.text) for n, row in enumerate(rows)])
-            score_waiting()
+            while batch := lease_batch():
+                store_predictions(batch, [predictions[each.text] for each in batch], live_version())
             for _ in turns(minute, share):
                 if review := lease_next(user):
                     arrived, index = map(int, review.task.revision.post.external_id.split())
@@ -107,7 +113,9 @@ if __name__ == "__main__":
         os.environ |= {"HAKEM_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "hakem.settings"}
         django.setup()
         call_command("migrate", verbosity=0)
+        texts = list({row.text for rows in simulated for row in rows})
+        predicted = dict(zip(texts, load_scorer(STARTER, Path(folder)).score(texts), strict=True))
         for read in SHARES:
             print(f"Reading {read:.0%}")
             report("first in, first out", simulated, first_in_first_out(simulated, read))
-            report("Hakem", simulated, through_hakem(simulated, read))
+            report("Hakem", simulated, through_hakem(simulated, read, predicted))

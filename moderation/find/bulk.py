@@ -9,7 +9,7 @@ from annotations.label import Label
 from annotations.models import StoredLabel
 from moderation.capacity.rulings import make_ruling
 from moderation.models import Decision, Post, Ruling, Task, User
-from moderation.review.decisions import training_label
+from moderation.review.labelling import make_labels
 from moderation.review.outcomes import finish, lock_tasks, settle
 from moderation.triage.controls import hold_controls
 
@@ -31,7 +31,8 @@ def decide_in_bulk(
     new = {
         task.copy_key: task.revision for task in reversed(tasks) if not kept.get(task.revision_id)
     }
-    labels = {key: training_label(each, label, method, by, None) for key, each in new.items()}
+    made = make_labels(list(new.values()), label, method, by)
+    labels = {key: made[each.pk].pk for key, each in new.items() if each.pk in made}
     finish(tasks)
     settle(
         [
@@ -42,8 +43,7 @@ def decide_in_bulk(
                 action=action,
                 other_reason=not verdict,
                 method=method if verdict else "",
-                training_label_id=kept.get(task.revision_id)
-                or getattr(labels[task.copy_key], "pk", None),
+                training_label_id=kept.get(task.revision_id) or labels.get(task.copy_key),
                 ruling=ruling,
             )
             for task in tasks

@@ -57,10 +57,17 @@ def reverse_some() -> bool:
     with transaction.atomic():
         hold_controls()
         ids = list(standing(ruling).values_list("id", flat=True)[:AT_ONCE])
-        _take_back(lock_tasks(standing(ruling).filter(pk__in=ids)), ruling)
+        locked = lock_tasks(Task.objects.filter(pk__in=ids))
+        _take_back([task for task in locked if _still_stands(ruling, task)], ruling)
         if len(ids) < AT_ONCE:
             Ruling.objects.filter(pk=ruling.pk).update(is_reversing=False)
     return True
+
+
+def _still_stands(ruling: Ruling, task: Task) -> bool:
+    """A person may have decided the post before its lock was taken."""
+    decision = task.revision.post.decision
+    return decision.ruling_id == ruling.pk if decision else task.state == Task.State.UNREVIEWED
 
 
 def _take_back(tasks: list[Task], ruling: Ruling) -> None:

@@ -996,7 +996,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="task",
             index=models.Index(
-                condition=models.Q(("state", "waiting")), fields=["copy_key"], name="waiting_copies"
+                condition=models.Q(("state", "waiting")),
+                fields=["copy_key", "kind", "queue", "queued_at"],
+                name="waiting_copies",
             ),
         ),
         migrations.AddIndex(

@@ -79,7 +79,11 @@ class Task(models.Model):
             ),
             models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
             models.Index(fields=("id",), condition=Q(stale=True), name="stale_tasks"),
-            models.Index(fields=("copy_key",), condition=Q(state="waiting"), name="waiting_copies"),
+            models.Index(
+                fields=("copy_key", "kind", "queue", "queued_at"),
+                condition=Q(state="waiting"),
+                name="waiting_copies",
+            ),
         )
 
 

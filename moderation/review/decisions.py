@@ -9,25 +9,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.checks import check_label
-from annotations.digests import copy_digest
-from annotations.export import settled_labels
 from annotations.label import TERM_FIELDS, Label, LabelError
 from annotations.models import StoredLabel, Term
-from annotations.store import store_label
-from moderation.intake.folding import copy_key
 from moderation.models import (
     Action,
     Decision,
     Post,
-    Prediction,
     Review,
-    Revision,
-    Source,
     Task,
-    User,
 )
 from moderation.review.copies import decide_copies
 from moderation.review.errors import ConflictError
+from moderation.review.labelling import label_of_copies, make_labels
 from moderation.review.leases import claim, lock, set_state
 from moderation.review.outcomes import settle
 from moderation.triage.controls import hold_controls
@@ -64,7 +57,10 @@ def decide(
         set_state(review, Review.State.DECIDED)
         set_state(task, Task.State.DONE)
         method = _method(label, shown, edited) if label.verdict else ""
-        earlier_wave = _label_of_copies(revision, label, method) if review.with_copies else None
+        stored = label_of_copies(revision, label, method) if review.with_copies else None
+        stored = stored or make_labels(
+            [revision], label, method, review.user, review.prediction
+        ).get(revision.pk)
         decision = Decision(
             revision=revision,
             review=review,
@@ -74,8 +70,7 @@ def decide(
             action=action,
             other_reason=other_reason,
             method=method,
-            training_label=earlier_wave
-            or training_label(revision, label, method, review.user, review.prediction),
+            training_label=stored,
             announce_at=timezone.now() + timedelta(seconds=settings.UNDO_SECONDS * grace),
         )
         settle([decision])
@@ -113,36 +108,3 @@ def _allowed_terms(shown: Label | None) -> dict[str, set[str]]:
     for kind, key in Term.objects.filter(retired=False).values_list("kind", "key"):
         allowed[kind].add(key)
     return allowed
-
-
-def _label_of_copies(revision: Revision, label: Label, method: str) -> StoredLabel | None:
-    """A pile-on's copies come in waves, and the same answer to each wave is still one label."""
-    alike = settled_labels().filter(example__copy_digest=copy_digest(revision.text), method=method)
-    latest = (
-        alike.filter(origin=revision.post.source.name)
-        .select_related("example")
-        .order_by("id")
-        .last()
-    )
-    if not latest or Label.from_json(latest.value) != label:
-        return None
-    texts = revision.text, latest.example.text
-    return latest if len({copy_key(0, text, revision.language) for text in texts}) == 1 else None
-
-
-def training_label(
-    revision: Revision, label: Label, method: str, user: User, prediction: Prediction | None
-) -> StoredLabel | None:
-    if not label.verdict or revision.post.source.kind == Source.Kind.SAMPLES:
-        return None
-    return store_label(
-        revision.text,
-        revision.language,
-        label,
-        method=method,
-        labeller=user.username,
-        origin=revision.post.source.name,
-        reference=revision.post.external_id,
-        predicted=prediction.value if prediction else None,
-        model_version=prediction.version.name if prediction else "",
-    )

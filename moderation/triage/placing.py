@@ -29,6 +29,7 @@ class Placer:
     def place(self, task: Task) -> Decision | None:
         """Changes the task without saving it. Returns the automatic decision, if there is one."""
         revision, post, prediction = task.revision, task.revision.post, task.revision.prediction
+        was_scored = task.score is not None
         task.score = prediction.value["scores"]["offensive"] if prediction else None
         matches = self.watchlist.find(revision.text, revision.language)
         if task.state == State.DONE and not _allowed_unaware(post.decision, matches):
@@ -46,7 +47,8 @@ class Placer:
         categories = sorted_terms([*(label.categories or ()), *watched])
         suspected = replace(label, categories=categories)
         task.severe = is_severe(suspected, revision)
-        task.subjects = subjects(label, revision)
+        if not (was_scored and task.subjects):
+            task.subjects = subjects(label, revision)
         decision = None
         if task.state != State.LEASED:
             task.queue = self.router.queue_for(revision, suspected, task.score)

@@ -17,7 +17,7 @@ def test_people_and_keys_on_an_empty_data_folder(site):
     site.run(*add, stdin=f"{PASSWORD}\n")
     assert "already has" in site.run(*add, stdin=PASSWORD, check=False).stderr
     assert len(site.run("add_token", "one").stdout.split()) == 1
-    assert "Nobody is called two" in site.run("add_token", "two", check=False).stderr
+    assert "Nobody active is called two" in site.run("add_token", "two", check=False).stderr
     assert (site.folder / "data").stat().st_mode & 0o077 == 0
 
 

@@ -111,5 +111,5 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
     queue(forum, 0.5)
     with django_assert_num_queries(10):
         review = first.lease().json()
-    with django_assert_num_queries(22):
+    with django_assert_num_queries(20):
         first.decide(review, INSULT)

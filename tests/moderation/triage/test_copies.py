@@ -2,7 +2,8 @@ import pytest
 
 from annotations.export import settled_labels
 from moderation.intake.folding import copy_key
-from moderation.models import Outbox
+from moderation.models import Outbox, Review
+from moderation.review.copies import waiting_copies
 from moderation.triage.backlog import last_day
 from tests.helpers import INSULT, arrive, signed_in
 
@@ -81,3 +82,7 @@ def test_the_same_answer_to_a_later_wave_is_the_same_label(forum, first, copies)
     assert settled_labels().count() == 1
     first.do(late, "undo")
     assert settled_labels().count() == 1
+
+
+def test_copies_are_found_through_their_index(copies):
+    assert "waiting_copies" in waiting_copies(Review.objects.get()).explain()
