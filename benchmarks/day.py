@@ -1,4 +1,4 @@
-"""A simulated day: what share of the hateful posts do people reach? `day.py FILE...`
+"""A simulated day: what share of the hateful posts do people reach? Takes labelled files.
 
 Posts are drawn, with replacement, from the test rows whose verdict is known. Each text is scored
 once, and each post goes through intake, triage and leasing on a scratch site.

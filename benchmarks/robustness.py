@@ -1,4 +1,4 @@
-"""How far disguises and length move the starter's verdicts: `robustness.py FILE...`."""
+"""How far disguises and length move the starter's verdicts. Takes labelled files."""
 
 import sys
 from collections.abc import Callable, Sequence

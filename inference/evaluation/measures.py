@@ -72,6 +72,8 @@ def spans(pairs: Sequence[Pair]) -> Section:
         return {}
     found = np.array([character_counts(true, predicted) for _, true, predicted in marked], float)
     named = [each for each in marked if all(span.category for span in each[1].spans or ())]
+    # Otherwise only the posts without spans would be left, and every category would score 0.
+    named = named if any(true.spans for _, true, _ in named) else []
     characters = [(_characters(true), _characters(predicted)) for _, true, predicted in named]
     entities = [
         (_entities(text, true), _entities(text, predicted)) for text, true, predicted in named
