@@ -69,10 +69,13 @@ def test_a_frozen_redis_does_not_hold_the_sender():
 def test_the_folder_broker_delivers_each_message_once(tmp_path):
     folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(tmp_path))
 
+    options = folders | {"polling_interval": 0.01}
+    # kombu notes a binding before it writes it, so another thread's first message could be dropped.
+    with Connection(transport=Transport, transport_options=options) as connection:
+        connection.SimpleQueue("jobs")
+
     def exchange(worker):
-        with Connection(
-            transport=Transport, transport_options=folders | {"polling_interval": 0.01}
-        ) as connection:
+        with Connection(transport=Transport, transport_options=options) as connection:
             queue, received = connection.SimpleQueue("jobs", no_ack=True), []
             for number in range(100):
                 queue.put(worker * 100 + number)
