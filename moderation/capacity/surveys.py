@@ -7,7 +7,7 @@ from random import sample
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -24,6 +24,7 @@ from moderation.models import (
     Task,
     User,
 )
+from moderation.models.work import IS_CURRENT
 from moderation.review.outcomes import lock_tasks, upheld
 from moderation.triage.controls import hold_controls, mark_stale
 from moderation.triage.sorting import triage
@@ -39,8 +40,8 @@ def draw_survey(*, by: User) -> Survey:
     """Raises ValidationError if no language has enough posts."""
     version, now = live_version(), timezone.now()
     recent = Task.objects.filter(
+        IS_CURRENT,
         created_at__gt=now - LOOK_BACK,
-        revision=F("revision__post__revision"),
         revision__post__source__kind=Source.Kind.PLATFORM,
         revision__prediction__version=version,
     )

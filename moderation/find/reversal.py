@@ -1,11 +1,12 @@
 """Take back everything that a bulk decision, a rule or a model version did."""
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from moderation.capacity.rulings import end_rulings
 from moderation.models import Decision, Event, Ruling, Task, User
+from moderation.models.work import IS_CURRENT
 from moderation.review.outcomes import lock_tasks, refresh_labels, reopen, settle, unsettle, upheld
 from moderation.triage.controls import hold_controls
 from moderation.triage.sorting import AT_ONCE
@@ -44,9 +45,7 @@ def standing(ruling: Ruling) -> QuerySet[Task]:
     """The tasks of the posts whose outcome is still this ruling's."""
     if ruling.kind == Ruling.Kind.CLOSE:
         return ruling.tasks.filter(state=Task.State.UNREVIEWED)
-    return Task.objects.filter(
-        revision__post__decision__ruling=ruling, revision=F("revision__post__revision")
-    )
+    return Task.objects.filter(IS_CURRENT, revision__post__decision__ruling=ruling)
 
 
 def reverse_some() -> bool:

@@ -1,7 +1,7 @@
 from random import random
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from annotations.models import StoredLabel
@@ -9,6 +9,9 @@ from moderation.models.automation import Ruling
 from moderation.models.people import User
 from moderation.models.posts import Prediction, Revision
 from moderation.models.queues import Action, Queue
+
+# A filter for the tasks whose wording is still their post's.
+IS_CURRENT = Q(revision=F("revision__post__revision"))
 
 
 def new_draw() -> float:

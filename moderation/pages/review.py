@@ -8,13 +8,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.label import MAX_INTENSITY, TERM_FIELDS
-from annotations.language import direction
 from annotations.models import Term
 from inference.identities import usual_targets
 from moderation.models import Action, Queue, Review, Role, Wellbeing
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.wellbeing import WellbeingForm
-from moderation.policy.wording import LANGUAGE_NAMES, VERDICT_NAMES
+from moderation.policy.wording import VERDICT_NAMES
 from moderation.review.context import earlier_decisions, escalations
 from moderation.review.copies import count_copies, threads_of_copies
 from moderation.review.errors import ConflictError
@@ -107,9 +106,6 @@ def _post(request: SignedInRequest, review: Review) -> HttpResponse:
         "review": review,
         "revision": revision,
         "post": revision.post,
-        "language": LANGUAGE_NAMES[revision.language],
-        "direction": direction(revision.text),
-        "parent_direction": direction(revision.parent_text),
         "predicted": predicted,
         "summary": [term.name for kind in terms for term in _named(terms, kind, predicted)],
         "covered": wellbeing.cover_severe and task.severe is not False,

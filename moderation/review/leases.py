@@ -4,11 +4,12 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from moderation.models import Prediction, Review, Task, User
+from moderation.models.work import IS_CURRENT
 from moderation.review.errors import ConflictError
 from moderation.review.order import kinds_for, lines_for
 from moderation.wellbeing.limits import wellbeing_of
@@ -116,9 +117,7 @@ def requeue(task_ids: Collection[int]) -> None:
     tasks = Task.objects.filter(pk__in=task_ids)
     tasks.update(state=Task.State.CANCELLED)
     # A post that was edited meanwhile already has a task for its new wording.
-    tasks.filter(revision=F("revision__post__revision")).update(
-        state=Task.State.WAITING, stale=True
-    )
+    tasks.filter(IS_CURRENT).update(state=Task.State.WAITING, stale=True)
 
 
 def _end(reviews: QuerySet[Review], state: Review.State) -> None:

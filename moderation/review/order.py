@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from moderation.models import Review, Role, Task, User
+from moderation.models import Review, Task, User
 from moderation.triage.routing import queues_of
 from moderation.wellbeing.limits import bearable, is_at_cap
 
@@ -26,7 +26,7 @@ class Lull:
 
 def kinds_for(user: User) -> list[Task.Kind]:
     """The most pressing first."""
-    return [Task.Kind.ESCALATION] * user.has_role(Role.SUPERVISOR) + [Task.Kind.REVIEW]
+    return [Task.Kind.ESCALATION] * user.is_supervisor + [Task.Kind.REVIEW]
 
 
 def riskiest_first(kind: Task.Kind = Task.Kind.REVIEW) -> QuerySet[Task]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
 from django.utils import timezone
 
 from annotations.models import StoredLabel
 from moderation.models import Decision, Event, Outbox, Post, Review, Source, Task
+from moderation.models.work import IS_CURRENT
 
 # The most posts that one request decides.
 MOST_AT_ONCE = 5000
@@ -24,7 +25,7 @@ def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
     """Those of current wordings. Posts are locked first, as everywhere, so nothing deadlocks."""
     posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
     list(posts.select_for_update(no_key=True).values_list("id"))
-    current = tasks.filter(revision=F("revision__post__revision"))
+    current = tasks.filter(IS_CURRENT)
     related = ("revision__prediction", "revision__post__source", "revision__post__decision")
     unread = ("revision__folded", "revision__post__decision__value")
     locked = current.select_for_update(of=["self"]).select_related(*related).defer(*unread)

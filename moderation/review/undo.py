@@ -26,25 +26,25 @@ def undo(review: Review) -> Review:
     if held := held_by(review.user).filter(task=task).first():
         return held
     if review.state == Review.State.DECIDED:
-        _withdraw(task, review.decision)
+        _withdraw(task, review)
     elif review.state in (Review.State.SKIPPED, Review.State.ESCALATED):
         _recall(task, review)
     else:
         raise ConflictError(_("There is nothing to undo."))
-    set_state(review, Review.State.UNDONE)
     Task.objects.filter(pk=task.pk).update(needs_person=True)
     post, details = review.task.revision.post, {"review": review.pk}
     Event.objects.create(kind=Event.Kind.REOPENED, user=review.user, post=post, details=details)
     return open_review(task, review.user, review.prediction, with_copies=review.with_copies)
 
 
-def _withdraw(task: Task, decision: Decision) -> None:
+def _withdraw(task: Task, review: Review) -> None:
+    decision = review.decision
     if decision.created_at < timezone.now() - UNDO_WINDOW:
         raise ConflictError(_("That decision is too old to undo."))
     if task.state != Task.State.DONE or Decision.objects.filter(supersedes=decision).exists():
         raise ConflictError(_("The post has been queued or decided again since."))
     copies = lock_tasks(Task.objects.filter(revision__post__decision__lead=decision))
-    Review.objects.filter(decision=decision).update(state=Review.State.UNDONE)
+    set_state(review, Review.State.UNDONE)
     unsettle([decision, *Decision.objects.filter(lead=decision)])
     reopen(copies, by=decision.user_id, decision=decision.pk)
 
@@ -55,3 +55,4 @@ def _recall(task: Task, review: Review) -> None:
         raise ConflictError(_("The post has been edited, or someone else has taken it."))
     if review.state == Review.State.ESCALATED and escalations.count() == 1:
         Task.objects.filter(pk=task.pk).update(kind=Task.Kind.REVIEW)
+    set_state(review, Review.State.UNDONE)

@@ -9,6 +9,7 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from moderation.models import Queue, Task, User
+from moderation.models.work import IS_CURRENT
 
 DAY = timedelta(days=1)
 
@@ -49,7 +50,7 @@ def backlogs(queues: QuerySet[Queue]) -> list[Backlog]:
 def last_day() -> Counter[str]:
     """Each post counts once: as read, copies, bulk, allow, hide, unreviewed or waiting."""
     recent = Task.objects.filter(created_at__gt=timezone.now() - DAY)
-    fates = recent.filter(revision=F("revision__post__revision")).values_list(
+    fates = recent.filter(IS_CURRENT).values_list(
         "state",
         "revision__post__decision__ruling__kind",
         IsNull(F("revision__post__decision__lead"), False),

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 
 from moderation.find.reversal import reverse_some
-from moderation.models import Task
 from moderation.triage.sorting import triage_stale
 from moderation.watch.lists import end_expired_watches
 
@@ -15,7 +14,7 @@ MOST_SECONDS = 20
 
 def catch_up() -> None:
     end_expired_watches()
-    work_off(lambda: reverse_some() or triage_stale(Task.objects.all()))
+    work_off(lambda: reverse_some() or triage_stale())
 
 
 def work_off(do_batch: Callable[[], bool]) -> None:

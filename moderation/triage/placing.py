@@ -13,6 +13,7 @@ from moderation.watch.matching import Match
 from moderation.wellbeing.exposure import is_severe, subjects
 
 State, Reason = Task.State, Task.Reason
+CLOSED = (State.DONE, State.AUTOMATED, State.UNREVIEWED)
 
 
 class Placer:
@@ -37,7 +38,7 @@ class Placer:
         reason = self._reason(task, matches)
         if task.state in (State.AUTOMATED, State.UNREVIEWED) and not reason:
             return None
-        if task.state in (State.DONE, State.AUTOMATED, State.UNREVIEWED):
+        if task.state in CLOSED:
             task.state, task.queued_at = State.WAITING, timezone.now()
         elif task.state == State.UNSCORED and revision.state != Revision.State.WAITING:
             task.state = State.WAITING
@@ -60,12 +61,11 @@ class Placer:
 
     def _reason(self, task: Task, matches: list[Match]) -> str:
         post = task.revision.post
+        before = "" if task.state == State.DONE else task.reason
         reasons = {
-            Reason.SURVEY: task.reason == Reason.SURVEY and task.state != State.DONE,
+            Reason.SURVEY: before == Reason.SURVEY,
             # The checks that someone passed on are the doubtful ones, and must stay in the count.
-            Reason.SPOT_CHECK: task.reason == Reason.SPOT_CHECK
-            and task.needs_person
-            and task.state != State.DONE,
+            Reason.SPOT_CHECK: before == Reason.SPOT_CHECK and task.needs_person,
             Reason.WATCH_TERM: bool(matches),
             Reason.THREAD: (post.source_id, post.thread_id) in self.threads,
             Reason.REPORTED: post.reports > 0,

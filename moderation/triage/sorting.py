@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from moderation.models import Event, Task
 from moderation.review.outcomes import lock_tasks, settle
 from moderation.triage.controls import hold_controls
-from moderation.triage.placing import Placer
+from moderation.triage.placing import CLOSED, Placer
 
 AT_ONCE = 500
 PLACE = ("state", "queue_id", "risk", "score", "severe", "subjects", "reason", "ruling_id")
-CLOSED = (Task.State.DONE, Task.State.AUTOMATED, Task.State.UNREVIEWED)
 
 
 @transaction.atomic
@@ -39,9 +37,10 @@ def triage(ids: Sequence[int]) -> None:
     settle(decisions)
 
 
-def triage_stale(tasks: QuerySet[Task]) -> bool:
+def triage_stale() -> bool:
     """One batch, the newest first, since a pile-on is among those. False if there were none."""
-    ids = list(tasks.filter(stale=True).order_by("-id").values_list("id", flat=True)[:AT_ONCE])
+    stale = Task.objects.filter(stale=True).order_by("-id")
+    ids = list(stale.values_list("id", flat=True)[:AT_ONCE])
     if ids:
         triage(ids)
     return bool(ids)

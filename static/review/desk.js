@@ -85,8 +85,7 @@ export class Desk {
         this.hasComeBack = true;
         warn("not-saved", problem);
       } else {
-        post.label.forget();
-        this.remember(post);
+        this.putAway(post);
       }
       tell(problem ? null : `done-${outcome}`);
       this.draw();
@@ -95,7 +94,8 @@ export class Desk {
     this.draw();
   }
 
-  remember(post) {
+  putAway(post) {
+    post.label.forget();
     this.done.push({ url: post.urls.undo, isCovered: post.isCovered, draft: post.label.draft });
   }
 
@@ -132,8 +132,7 @@ export class Desk {
     const { post } = this;
     calm();
     if (!post) return;
-    post.label.forget();
-    this.remember(post);
+    this.putAway(post);
     this.hand.drop(post);
     this.hand.fill();
   }

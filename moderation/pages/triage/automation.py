@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from inference.versions import live_version
 from moderation.capacity.rulings import end_rulings, set_closing, spot_checks
-from moderation.capacity.surveys import current_survey
 from moderation.models import (
     Controls,
     Role,
@@ -41,7 +40,6 @@ def automation(request: SignedInRequest) -> HttpResponse:
         "controls": Controls.objects.get(),
         "rulings": [(ruling, spot_checks(ruling)) for ruling in active],
         "version": live_version(),
-        "survey": current_survey(),
         "form": form,
     }
     return render(request, "triage/automation.html", context)

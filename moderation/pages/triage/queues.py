@@ -74,7 +74,8 @@ def queues(request: SignedInRequest) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "triage/backlog.html", context)
-    context |= {"routes": described_routes(), "retired": Queue.objects.filter(retired=True)}
+    if user.is_admin:
+        context |= {"routes": described_routes(), "retired": Queue.objects.filter(retired=True)}
     return render(request, "triage/queues.html", context)
 
 

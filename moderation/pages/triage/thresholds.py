@@ -77,13 +77,12 @@ def thresholds(request: SignedInRequest) -> HttpResponse:
         return render(request, "triage/thresholds.html")
     initial = {"posts": drawn.posts_a_day, "spot_percent": Controls.objects.get().spot_percent}
     form = CapacityForm(request.GET or None, initial=initial)
-    ready = labelled_bands(drawn, 1)
-    context = {"survey": drawn, "progress": progress(drawn), "ready": ready, "form": form}
-    if not (ready and form.is_valid()):
+    bands = labelled_bands(drawn, form.cleaned_data["posts"] if form.is_valid() else 1)
+    context = {"survey": drawn, "progress": progress(drawn), "ready": bands, "form": form}
+    if not (bands and form.is_valid()):
         return render(request, "triage/thresholds.html", context)
 
     capacity, posts, spot_percent = form.cleaned_data.values()
-    bands = labelled_bands(drawn, posts)
     chosen = propose(bands, posts, capacity, spot_percent / 100)
     choice = ThresholdsForm(request.POST or None, chosen)
     if choice.is_valid():

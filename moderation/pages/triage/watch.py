@@ -73,7 +73,7 @@ def watch(request: SignedInRequest) -> HttpResponse:
         else:
             messages.success(request, _("Saved. Matches from the last 3 days are being queued."))
             return redirect("watch")
-    watched = active_threads().select_related("source")
+    watched = active_threads()
     keys = {(thread.source_id, thread.thread_id) for thread in watched}
     context = {
         "threads": [
