@@ -64,7 +64,10 @@ class StoredLabel(models.Model):
         ACCEPTED = "accepted"
         CORRECTED = "corrected"
         BLIND = "blind"
+        MAJORITY = "majority"
+        ADJUDICATED = "adjudicated"
         AUDITED = "audited"
+        APPEALED = "appealed"
         BULK = "bulk"
         IMPORTED = "imported"
 
@@ -76,6 +79,12 @@ class StoredLabel(models.Model):
     labeller = models.CharField(max_length=150)
     origin = models.CharField(max_length=100)
     reference = models.CharField(max_length=200)
+    author = models.CharField(max_length=200, blank=True)
+    queue = models.CharField(max_length=100, blank=True)
+    collection = models.CharField(max_length=100, blank=True)
+    drawn = models.BooleanField(default=False)  # its post was in the random share
+    unanimous = models.BooleanField(default=False)  # several people voted, all for this verdict
+    audited_at = models.DateTimeField(null=True)  # when a supervisor upheld or wrote it
     predicted = models.JSONField(null=True)
     model_version = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

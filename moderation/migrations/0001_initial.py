@@ -1,12 +1,11 @@
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
-from django.conf import settings
-from django.db import migrations, models
-
 import moderation.models.people
 import moderation.models.queues
 import moderation.models.work
+from django.conf import settings
+from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
@@ -170,7 +169,10 @@ class Migration(migrations.Migration):
                             ("accepted", "Accepted"),
                             ("corrected", "Corrected"),
                             ("blind", "Blind"),
+                            ("majority", "Majority"),
+                            ("adjudicated", "Adjudicated"),
                             ("audited", "Audited"),
+                            ("appealed", "Appealed"),
                             ("bulk", "Bulk"),
                             ("imported", "Imported"),
                         ],
@@ -647,11 +649,13 @@ class Migration(migrations.Migration):
                             ("platform", "Platform"),
                             ("pasted", "Pasted"),
                             ("samples", "Samples"),
+                            ("collection", "Collection"),
                         ],
                         default="platform",
                         max_length=16,
                     ),
                 ),
+                ("topic", models.CharField(blank=True, max_length=200)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
@@ -659,6 +663,16 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("kind", "name"), name="source_name")
                 ],
             },
+        ),
+        migrations.AddField(
+            model_name="queue",
+            name="collection",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="queue",
+                to="moderation.source",
+            ),
         ),
         migrations.AddField(
             model_name="post",
@@ -914,14 +928,6 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.AddConstraint(
-            model_name="queue",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("is_default", True)),
-                fields=("is_default",),
-                name="one_default_queue",
-            ),
-        ),
         migrations.AddIndex(
             model_name="revision",
             index=models.Index(
@@ -940,6 +946,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_active", True)),
                 fields=("kind", "language"),
                 name="one_active_ruling",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="queue",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_default", True)),
+                fields=("is_default",),
+                name="one_default_queue",
             ),
         ),
         migrations.AddIndex(

@@ -71,15 +71,17 @@ class Wellbeing(models.Model):
 
 
 class Source(models.Model):
-    """A platform that sends posts, or one of the site's own two sources."""
+    """A platform that sends posts, or a researcher's collection, or one of the site's own."""
 
     class Kind(models.TextChoices):
         PLATFORM = "platform"
         PASTED = "pasted"
         SAMPLES = "samples"
+        COLLECTION = "collection"
 
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PLATFORM)
+    topic = models.CharField(max_length=200, blank=True)  # of a collection
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from moderation.models.people import User
+from moderation.models.people import Source, User
 
 
 class Action(models.TextChoices):
@@ -26,6 +26,8 @@ class Queue(models.Model):
     policy = models.JSONField(default=default_policy)  # the action for each verdict
     members = models.ManyToManyField(User, blank=True, related_name="queues")  # none means all
     target_minutes = models.PositiveIntegerField(default=24 * 60)
+    # A collection's posts stay in its own queue, which people work only when they choose it.
+    collection = models.OneToOneField(Source, models.PROTECT, null=True, related_name="queue")
     retired = models.BooleanField(default=False)
 
     class Meta:

@@ -10,7 +10,7 @@ from moderation.triage.controls import WAITING, hold_controls, mark_stale
 
 
 @transaction.atomic
-def save_queue(queue: Queue, members: Iterable[User], *, by: User) -> None:
+def save_queue(queue: Queue, members: Iterable[User], *, by: User | None) -> None:
     hold_controls()
     queue.save()
     queue.members.set(members)
