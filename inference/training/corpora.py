@@ -14,7 +14,12 @@ Corpora = Mapping[str, Sequence[Row]]
 # Adds details to rows of the other corpora, by id.
 DETAILS = "model_labelled_spans"
 DETAILED_REPEATS = 2.5
-REPEATS = {"davidson": 0.6, "model_written_harmless": 2.0, "model_written_contrasts": 4.0}
+REPEATS = {
+    "davidson": 0.6,
+    "model_written_harmless": 2.0,
+    "model_written_contrasts": 4.0,
+    "model_written_mentions": 7.0,
+}
 # These know only some of the targets, so a list from them may be incomplete.
 PARTIAL_TARGETS = {"mayda_v1", "mayda_v2", "osact5", "mlma_ar"}
 # Every post is abusive, few are hate, and none says which.

@@ -35,6 +35,7 @@ SHIPPED = Recipe(
         Schedule(3600, 2048, 1e-4),
         Schedule(3200, 2048, 7e-5, 5e-4, 3e-4, seed=1),
         Schedule(1800, 2048, 6e-5, 3e-4, 2e-4, seed=2),
+        Schedule(1800, 2048, 5e-5, 3e-4, 1e-4, seed=3),
     ),
 )
 DISTILLED = Recipe(
