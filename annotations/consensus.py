@@ -47,8 +47,9 @@ def split_votes(answers: Answers) -> dict[str | None, Fraction]:
     """Each person has one vote, shared among the terms that they named. None stands for no term."""
     weights: dict[str | None, Fraction] = {}
     for keys in answers:
-        for key in keys or [None]:
-            weights[key] = weights.get(key, 0) + Fraction(1, len(keys) or 1)
+        named: Sequence[str | None] = [*keys] or [None]
+        for key in named:
+            weights[key] = weights.get(key, 0) + Fraction(1, len(named))
     return weights
 
 

@@ -72,8 +72,10 @@ def through_hakem(day: Day, share: float, predictions: Mapping[str, Prediction])
     from inference.versions import live_version
     from moderation.intake.receive import Incoming, receive
     from moderation.models import Source, User
+    from moderation.review.answers import Answer
     from moderation.review.decisions import decide
     from moderation.review.leases import lease_next
+    from moderation.review.order import Desk
     from moderation.scoring.leases import lease_batch
     from moderation.scoring.work import store_predictions
 
@@ -84,10 +86,10 @@ def through_hakem(day: Day, share: float, predictions: Mapping[str, Prediction])
             while batch := lease_batch():
                 store_predictions(batch, [predictions[each.text] for each in batch], live_version())
             for _ in turns(minute, share):
-                if review := lease_next(user):
+                if review := lease_next(Desk(user)):
                     arrived, index = map(int, review.task.revision.post.external_id.split())
                     row = day[arrived][index]
-                    decide(review, Label(row.label.hate, row.label.offensive))
+                    decide(review, Answer(Label(row.label.hate, row.label.offensive)))
                     yield row, minute - arrived
         transaction.set_rollback(True)
 

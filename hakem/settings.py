@@ -125,6 +125,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send posts, read their predictions and decisions, and review them.",
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {
+        "AppealStateEnum": ["open", "decided"],
+        "AuditOutcomeEnum": ["upheld", "overturned"],
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},

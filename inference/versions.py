@@ -21,8 +21,11 @@ def scorer_for(version: ModelVersion) -> Scorer:
     return load_scorer(version.folder, settings.MODEL_CACHE, settings.MODEL_DEVICE)
 
 
-def install_starter() -> None:
-    """Put the shipped model live on a new site, or in place of an earlier release's."""
+def install_starter() -> ModelVersion | None:
+    """Put the shipped model live on a new site, or in place of an earlier release's.
+
+    Returns it if it has just gone live.
+    """
     files = checksum(STARTER)
     details = {"name": f"starter-{files[:8]}", "taxonomy": asdict(Spec.load(STARTER).taxonomy)}
     with transaction.atomic():
@@ -31,4 +34,5 @@ def install_starter() -> None:
         )
         live = live_version() if Deployment.objects.exists() else None
         if live is None or (live.is_starter and live != starter):
-            Deployment.objects.create(version=starter)
+            return Deployment.objects.create(version=starter).version
+    return None

@@ -3,12 +3,14 @@
 from dataclasses import asdict
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import translation
 
 from annotations.models import Term
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.versions import install_starter
-from moderation.models import Controls, Queue
+from moderation.log.triggers import protect_events
+from moderation.models import Controls, Event, Queue
 from moderation.policy.wording import TERM_DESCRIPTIONS, TERM_NAMES
 
 
@@ -26,7 +28,10 @@ def install_defaults() -> None:
         )
     Queue.objects.get_or_create(is_default=True, defaults={"name": "General"})
     Controls.objects.get_or_create(pk=1)
-    install_starter()
+    protect_events()
+    with transaction.atomic():
+        if starter := install_starter():
+            Event.objects.create(kind=Event.Kind.MODEL_DEPLOYED, details={"version": starter.name})
 
 
 def _in_every_language(lazy_text: object) -> dict[str, str]:

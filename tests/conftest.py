@@ -1,5 +1,6 @@
 import pytest
 from django.conf import settings
+from django.db import connection
 from rest_framework.test import APIClient
 
 from inference.loading import load_scorer
@@ -35,6 +36,13 @@ class Caller(APIClient):
     def do(self, review, verb, **body):
         return self.post(f"/api/v1/reviews/{review['id']}/{verb}/", body)
 
+    def judge(self, label, **options):
+        """Lease the next post and decide it."""
+        return self.decide(self.lease(**options).json(), label | options).json()
+
+    def audit(self, decision, outcome="upheld", **body):
+        return self.post(f"/api/v1/decisions/{decision['id']}/audit/", {"outcome": outcome, **body})
+
     def lease_all(self):
         leases = iter(lambda: self.lease().data, None)
         return [review["post"]["id"] for review in leases]
@@ -58,7 +66,7 @@ def forum(source):
 @pytest.fixture
 def person(db):
     return lambda name, role="moderator": Caller(
-        add_key(user=User.objects.create(username=name, role=role))
+        add_key(user=User.objects.get_or_create(username=name, role=role)[0])
     )
 
 
@@ -77,6 +85,22 @@ def no_pause_between_batches(monkeypatch):
     monkeypatch.setattr("moderation.triage.chores.BREATH_SECONDS", 0)
 
 
+@pytest.fixture(autouse=True)
+def only_full_shares_are_drawn(monkeypatch):
+    monkeypatch.setattr("moderation.supervision.checks.random", lambda: 0.999)
+
+
+@pytest.fixture
+def real_commits(transactional_db):
+    """Emptying the tables afterwards needs the log's triggers gone. It then puts them back."""
+    yield
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("DROP TRIGGER events_refuse ON moderation_event")
+        else:
+            cursor.execute("DROP TRIGGER events_refuse_delete")
+
+
 @pytest.fixture
 def first(person):
     return person("first")
@@ -85,6 +109,17 @@ def first(person):
 @pytest.fixture
 def second(person):
     return person("second")
+
+
+@pytest.fixture
+def third(person):
+    return person("third")
+
+
+@pytest.fixture
+def boss(person):
+    """The key of the person whose session is `supervisor`."""
+    return person("supervisor", "supervisor")
 
 
 @pytest.fixture

@@ -4,12 +4,13 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import strategies as st
 
+from annotations.export import settled_labels
 from annotations.label import HARMLESS, Label
 from inference import decoding
 from inference.versions import live_version
 from moderation.capacity.estimates import Thresholds
 from moderation.capacity.rulings import set_thresholds
-from moderation.models import Review, User
+from moderation.models import Controls, Queue, Review, User
 from moderation.scoring.leases import lease_batch
 from moderation.scoring.work import store_predictions
 from moderation.triage.controls import set_controls
@@ -48,6 +49,8 @@ INSULT = {
     "groups": [],
     "intensity": 2,
 }
+HATE = INSULT | {"verdict": "hate", "targets": ["ethnicity"], "groups": ["kurds"], "intensity": 6}
+NONE = {"verdict": "none"}
 THREAT = {"spans": [{"start": 4, "end": 9, "category": "threat", "score": 0.9}], "categories": None}
 
 
@@ -84,6 +87,25 @@ def automate(allow=0.1, hide=0.9, spot_percent=0):
     admin = User.objects.get_or_create(username="admin", role="admin")[0]
     set_controls(spot_percent=spot_percent, by=admin)
     set_thresholds({"en": Thresholds(allow, hide)}, live_version(), by=admin)
+
+
+def draw(**percents):
+    Controls.objects.update(**{f"{name}_percent": value for name, value in percents.items()})
+
+
+def ask_for_opinions(count=2):
+    Queue.objects.update(opinion_percent=100, opinions=count)
+
+
+def settled():
+    """The verdict and method of each label that would be exported."""
+    return [(each.value["verdict"], each.method) for each in settled_labels().order_by("id")]
+
+
+def session_of(name):
+    client = Client()
+    client.force_login(User.objects.get(username=name))
+    return client
 
 
 def signed_in(role, **options):

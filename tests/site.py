@@ -45,6 +45,7 @@ class Site:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.key = self.run("add_source", "forum").stdout.strip()
+        self.sql("UPDATE moderation_controls SET blind_percent = 0, audit_percent = 0")
         log = self.folder / "up.log"
         with log.open("w") as output:
             self.process = subprocess.Popen(

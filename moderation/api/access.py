@@ -46,3 +46,10 @@ class IsPerson(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return request.user.is_authenticated
+
+
+class IsSupervisor(BasePermission):
+    message = "This needs a supervisor's key."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return request.user.is_authenticated and request.user.is_supervisor

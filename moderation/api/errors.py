@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from annotations.label import LabelError
-from moderation.review.errors import ConflictError
+from moderation.review.errors import ConflictError, OwnDecisionError
 
 
 class FaultSerializer(serializers.Serializer[Any]):
@@ -28,7 +28,9 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, ConflictError):
-        return Response({"detail": str(error)}, status=409)
+        return Response(
+            {"detail": str(error)}, status=403 if isinstance(error, OwnDecisionError) else 409
+        )
     if isinstance(error, LabelError):
         error = ValidationError({error.field: [error.message]})
     if not isinstance(error, ValidationError):

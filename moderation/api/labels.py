@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from annotations.label import MAX_INTENSITY, VERDICTS, Label
 from moderation.models import Action, Decision, Prediction
+from moderation.review.answers import Answer
 
 MAX_SPANS = 25_000
 MAX_TERMS = 200
@@ -42,7 +43,7 @@ class LabelSerializer(serializers.Serializer[Any]):
     )
 
 
-class DecideSerializer(LabelSerializer):
+class AnswerSerializer(LabelSerializer):
     verdict = serializers.ChoiceField(
         VERDICTS, allow_null=True, default=None, help_text="Required, unless other_reason is set."
     )
@@ -58,19 +59,22 @@ class DecideSerializer(LabelSerializer):
     grace = serializers.BooleanField(
         default=False, help_text="Keep the decision from the source for a few seconds, for undo."
     )
+
+    def to_answer(self) -> Answer:
+        value = dict(self.validated_data)
+        # Spans say which categories there are; a list copied from the prediction may be stale.
+        if value["spans"] and all(span["category"] for span in value["spans"]):
+            value["categories"] = None
+        return Answer(Label.from_json(value), value["action"] or "", value["other_reason"])
+
+
+class DecideSerializer(AnswerSerializer):
     copies = serializers.BooleanField(
         default=False, help_text="Decide the copies that the lease holds, too."
     )
     edited = serializers.BooleanField(
         default=False, help_text="Count it as a correction, as when a field was only cleared."
     )
-
-    def to_label(self) -> Label:
-        value = dict(self.validated_data)
-        # Spans say which categories there are; a list copied from the prediction may be stale.
-        if value["spans"] and all(span["category"] for span in value["spans"]):
-            value["categories"] = None
-        return Label.from_json(value)
 
 
 class ScoresSerializer(serializers.Serializer[Any]):
@@ -93,14 +97,23 @@ class PredictionSerializer(LabelSerializer):
         return super().to_representation(instance.value | details)
 
 
+class NumberField(serializers.FloatField):
+    """Leaves a whole number whole."""
+
+    def to_representation(self, value: float) -> Any:
+        return value
+
+
 class DecisionSerializer(LabelSerializer):
     id = serializers.IntegerField()
+    intensity = NumberField(allow_null=True, help_text="The mean, if several people voted.")  # type: ignore[assignment]
     verdict = serializers.ChoiceField(VERDICTS, allow_null=True)
     action = serializers.ChoiceField(Action.values)
     other_reason = serializers.BooleanField()
     method = serializers.CharField(
         allow_null=True,
-        help_text="accepted, corrected, blind, bulk, or null if no person gave a label.",
+        help_text="accepted, corrected, blind, bulk, majority, adjudicated, audited or appealed."
+        " Null if no person gave a label.",
     )
     automatic = serializers.BooleanField(help_text="A threshold decided, and no person.")
     created_at = serializers.DateTimeField()

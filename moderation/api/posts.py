@@ -18,6 +18,7 @@ from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecisionSerializer, PredictionSerializer
 from moderation.intake.receive import MAX_POSTS, MAX_TEXT, Incoming, receive
 from moderation.models import Key, Post, Source
+from moderation.supervision.appeals import MAX_APPEAL, appeal
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
@@ -82,6 +83,19 @@ class ReceiptSerializer(serializers.Serializer[Any]):
     outcome = serializers.ChoiceField(["created", "edited", "unchanged"])
 
 
+class AppealSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(
+        max_length=MAX_APPEAL, allow_blank=True, default="", help_text="The reviewer sees it."
+    )
+    state = serializers.ChoiceField(["open", "decided"], read_only=True)
+    decision = DecisionSerializer(source="result", read_only=True, allow_null=True)
+    created_at = serializers.DateTimeField(read_only=True)
+
+
+class NewAppealSerializer(AppealSerializer):
+    id = TextField(max_length=200, write_only=True, help_text="The source's own id for the post.")
+
+
 class PostSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(source="external_id")
     text = serializers.CharField(source="revision.text")
@@ -89,6 +103,7 @@ class PostSerializer(serializers.Serializer[Any]):
     state = serializers.ChoiceField(["scoring", "queued", "decided", "unreviewed"])
     prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
     decision = DecisionSerializer(source="announced_decision", allow_null=True)
+    appeal = AppealSerializer(source="revision.appeal", allow_null=True)
 
 
 def _one_or_many(name: str, kind: type[serializers.Serializer[Any]]) -> PolymorphicProxySerializer:
@@ -139,8 +154,23 @@ class PostView(SourceView):
         responses={200: PostSerializer, 404: ErrorSerializer},
     )
     def get(self, request: Request, id: str) -> Response:
-        related = ("decision", "revision__prediction__version", "revision__prediction__revision")
-        post = get_object_or_404(
-            Post.objects.select_related(*related), source=self.source, external_id=id
-        )
+        predictions = ("revision__prediction__version", "revision__prediction__revision")
+        posts = Post.objects.select_related("decision", "revision__appeal", *predictions)
+        post = get_object_or_404(posts, source=self.source, external_id=id)
         return Response(PostSerializer(post).data)
+
+
+class AppealsView(SourceView):
+    @extend_schema(
+        summary="Appeal a post's decision",
+        request=NewAppealSerializer,
+        responses=dict.fromkeys((200, 201), AppealSerializer)
+        | dict.fromkeys((400, 404, 409), ErrorSerializer),
+    )
+    def post(self, request: Request) -> Response:
+        """A wording is appealed once, so a second call answers 200 with the same appeal."""
+        form = NewAppealSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        post = get_object_or_404(Post, source=self.source, external_id=form.validated_data["id"])
+        made, is_new = appeal(post, reason=form.validated_data["reason"])
+        return Response(AppealSerializer(made).data, 201 if is_new else 200)

@@ -3,7 +3,7 @@
 from typing import Any, cast
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,9 +12,11 @@ from rest_framework.views import APIView
 from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecideSerializer, DecisionSerializer, PredictionSerializer
 from moderation.models import Review, User
+from moderation.review.context import opinions_on_show, shown_kind
 from moderation.review.copies import count_copies
 from moderation.review.decisions import decide
 from moderation.review.leases import lease_next, release, renew, reviews_of
+from moderation.review.order import Desk
 from moderation.review.passing import MAX_NOTE, escalate, skip
 from moderation.review.undo import undo
 
@@ -27,10 +29,22 @@ class ShownPostSerializer(serializers.Serializer[Any]):
 
 class ReviewSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
+    kind = serializers.SerializerMethodField(help_text="review, adjudication or appeal.")
     post = ShownPostSerializer(source="task.revision")
     prediction = PredictionSerializer(allow_null=True)
+    opinions = serializers.SerializerMethodField(
+        help_text="The votes to choose between, or the decision that is appealed."
+    )
+    appeal_reason = serializers.CharField(source="task.appeal.reason", allow_null=True)
     expires_at = serializers.DateTimeField()
     copies = serializers.SerializerMethodField(help_text="How many copies the lease also holds.")
+
+    def get_kind(self, review: Review) -> str:
+        return shown_kind(review.task)
+
+    @extend_schema_field(DecisionSerializer(many=True))
+    def get_opinions(self, review: Review) -> Any:
+        return DecisionSerializer(opinions_on_show(review.task), many=True).data
 
     def get_copies(self, review: Review) -> int:
         return count_copies(review)
@@ -59,7 +73,8 @@ class ReviewsView(APIView):
     def post(self, request: Request) -> Response:
         form = LeaseSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        review = lease_next(cast(User, request.user), with_copies=form.validated_data["copies"])
+        desk = Desk(cast(User, request.user), with_copies=form.validated_data["copies"])
+        review = lease_next(desk)
         return Response(ReviewSerializer(review).data, 201) if review else Response(status=204)
 
 
@@ -130,7 +145,6 @@ class DecisionView(APIView):
         review = own_review(request, id)
         form = DecideSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        names = ("action", "other_reason", "grace", "copies", "edited")
-        options = {name: form.validated_data[name] for name in names}
-        decision, is_new = decide(review, form.to_label(), **options)
+        options = {name: form.validated_data[name] for name in ("grace", "copies", "edited")}
+        decision, is_new = decide(review, form.to_answer(), **options)
         return Response(DecisionSerializer(decision).data, 201 if is_new else 200)

@@ -1,10 +1,13 @@
 from django.urls import path, re_path
 
-from moderation.api import posts, reviews
+from moderation.api import audits, posts, reviews
 
 urlpatterns = [
     path("posts/", posts.PostsView.as_view()),
     re_path(r"^posts/(?P<id>[^\x00]+)/$", posts.PostView.as_view()),
+    path("appeals/", posts.AppealsView.as_view()),
+    path("decisions/<int:id>/audit/", audits.AuditView.as_view()),
+    path("reviews/<int:id>/audit/", audits.DeskAuditView.as_view(), name="audit-review"),
     path("reviews/", reviews.ReviewsView.as_view()),
     path("reviews/<int:id>/renewal/", reviews.RenewalView.as_view(), name="renewal"),
     path("reviews/<int:id>/release/", reviews.ReleaseView.as_view(), name="release"),

@@ -39,7 +39,7 @@ ENOUGH = 0.9
 def draw_survey(*, by: User) -> Survey:
     """Raises ValidationError if no language has enough posts."""
     version, now = live_version(), timezone.now()
-    recent = Task.objects.filter(
+    recent = Task.of_posts.filter(
         IS_CURRENT,
         created_at__gt=now - LOOK_BACK,
         revision__post__source__kind=Source.Kind.PLATFORM,
@@ -71,7 +71,7 @@ def draw_survey(*, by: User) -> Survey:
         )
         mark_stale(Q(reason=Task.Reason.SURVEY, state=Task.State.WAITING))
         Task.objects.filter(reason=Task.Reason.SURVEY).update(reason="")
-        undecided = Task.objects.filter(revision__in=drawn).exclude(Exists(_read_by_people()))
+        undecided = Task.of_posts.filter(revision__in=drawn).exclude(Exists(_read_by_people()))
         ids = [task.pk for task in lock_tasks(undecided)]
         Task.objects.filter(pk__in=ids).update(reason=Task.Reason.SURVEY)
         done = Task.objects.filter(pk__in=ids, state=Task.State.DONE)

@@ -8,7 +8,7 @@ from django.db import transaction
 from annotations.label import Label
 from annotations.models import StoredLabel
 from moderation.capacity.rulings import make_ruling
-from moderation.models import Decision, Post, Ruling, Task, User
+from moderation.models import Decision, Post, Queue, Ruling, Task, User
 from moderation.review.labelling import make_labels
 from moderation.review.outcomes import finish, lock_tasks, settle
 from moderation.triage.controls import hold_controls
@@ -28,25 +28,30 @@ def decide_in_bulk(
     # Where the verdict stays, so does the label, which may have spans.
     agreeing = Post.objects.filter(revision__in=revisions, decision__value__verdict=verdict or "")
     kept = dict(agreeing.values_list("revision", "decision__training_label"))
-    new = {
-        task.copy_key: task.revision for task in reversed(tasks) if not kept.get(task.revision_id)
-    }
-    made = make_labels(list(new.values()), label, method, by)
-    labels = {key: made[each.pk].pk for key, each in new.items() if each.pk in made}
+    queues = Queue.objects.in_bulk()
+    decisions = [
+        Decision(
+            revision=task.revision,
+            queue=queues[task.queue_id],
+            user=by,
+            value=label.to_json(),
+            action=action,
+            other_reason=not verdict,
+            method=method if verdict else "",
+            training_label_id=kept.get(task.revision_id),
+            ruling=ruling,
+        )
+        for task in tasks
+    ]
+    unlabelled = [
+        (task.copy_key, decision)
+        for task, decision in zip(tasks, decisions, strict=True)
+        if not decision.training_label_id
+    ]
+    first_copies = dict(reversed(unlabelled))
+    make_labels(list(first_copies.values()))
+    for key, decision in unlabelled:
+        decision.training_label = first_copies[key].training_label
     finish(tasks)
-    settle(
-        [
-            Decision(
-                revision=task.revision,
-                user=by,
-                value=label.to_json(),
-                action=action,
-                other_reason=not verdict,
-                method=method if verdict else "",
-                training_label_id=kept.get(task.revision_id) or labels.get(task.copy_key),
-                ruling=ruling,
-            )
-            for task in tasks
-        ]
-    )
+    settle(decisions)
     return ruling

@@ -10,7 +10,8 @@ from moderation.models import Post, Task
 
 STATES = {
     "waiting": Q(
-        revision__tasks__state__in=(Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED)
+        revision__tasks__state__in=(Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED),
+        revision__tasks__subject=None,
     ),
     "by_person": Q(decision__user__isnull=False),
     "by_rule": Q(decision__isnull=False, decision__user=None),

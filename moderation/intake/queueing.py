@@ -33,7 +33,7 @@ def queue_wordings(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None
     newest = Revision.objects.filter(post=OuterRef("pk")).order_by("-id").values("id")[:1]
     Post.objects.filter(pk__in=current).update(revision=Subquery(newest), decision=None)
     router = Router()
-    Task.objects.bulk_create(
+    tasks = [
         Task(
             revision=each,
             queue=router.queue_for(each, Label(), None),
@@ -43,7 +43,10 @@ def queue_wordings(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None
             needs_person=post in need_people,
         )
         for post, each in current.items()
-    )
+    ]
+    for task in tasks:
+        task.line = task.usual_line
+    Task.objects.bulk_create(tasks)
     Event.objects.bulk_create(
         Event(kind=Event.Kind.POST_EDITED, post=each.post, details={"revision": each.pk})
         for each in edits

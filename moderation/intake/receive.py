@@ -12,7 +12,8 @@ from annotations.digests import digest
 from annotations.language import language_of
 from moderation.intake.folding import fold
 from moderation.intake.queueing import queue_wordings
-from moderation.models import Post, Revision, Source, Task
+from moderation.models import Controls, Post, Revision, Source, Task
+from moderation.supervision.checks import is_drawn
 from moderation.triage.controls import hold_controls
 
 MAX_TEXT = 50_000
@@ -49,11 +50,13 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
         posts = {post.external_id: post for post in locked.order_by("id")}
         current = {key: post.revision for key, post in posts.items()}
         history = _history(list(posts.values()))
+        is_platform = source.kind == Source.Kind.PLATFORM
+        blind_percent = Controls.objects.get().blind_percent * is_platform
         outcomes: list[Outcome] = []
         fresh, touched = [], []
         for row, wording in zip(rows, wordings, strict=True):
             if row.id not in posts:
-                posts[row.id] = _post(source, row)
+                posts[row.id] = _post(source, row, blind=is_drawn(blind_percent))
             post, earlier = posts[row.id], history[row.id]
             outcome = _classify(row, wording.digest, post, earlier)
             if outcome != "unchanged":
@@ -68,7 +71,7 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
         Post.objects.bulk_create([post for post in posts.values() if not post.pk])
         Post.objects.bulk_update(touched, ["reports", "edited_at"])
         # Reports raise a post, and bring it back from automation.
-        Task.objects.filter(revision__in=[post.revision_id for post in touched]).update(stale=True)
+        Task.of_posts.filter(revision__in=[post.revision_id for post in touched]).update(stale=True)
         if fresh:
             edits = [w for w, each in zip(wordings, outcomes, strict=True) if each == "edited"]
             queue_wordings(fresh, edits)
@@ -110,13 +113,14 @@ def _history(posts: Sequence[Post]) -> defaultdict[str, list[str]]:
     return history
 
 
-def _post(source: Source, row: Incoming) -> Post:
+def _post(source: Source, row: Incoming, *, blind: bool) -> Post:
     return Post(
         source=source,
         external_id=row.id,
         author=row.author,
         thread_id=row.thread_id,
         created_at=row.created_at,
+        blind=blind,
     )
 
 

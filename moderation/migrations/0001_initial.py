@@ -1,11 +1,12 @@
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
 import moderation.models.people
 import moderation.models.queues
 import moderation.models.work
-from django.conf import settings
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
@@ -83,6 +84,7 @@ class Migration(migrations.Migration):
                         verbose_name="Colours",
                     ),
                 ),
+                ("feedback_read_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
@@ -119,6 +121,9 @@ class Migration(migrations.Migration):
                 ),
                 ("paused", models.BooleanField(default=False)),
                 ("spot_percent", models.PositiveSmallIntegerField(default=2)),
+                ("blind_percent", models.PositiveSmallIntegerField(default=2)),
+                ("audit_percent", models.PositiveSmallIntegerField(default=5)),
+                ("gold_percent", models.PositiveSmallIntegerField(default=2)),
             ],
         ),
         migrations.CreateModel(
@@ -152,6 +157,14 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("outcome", "Outcome"), ("vote", "Vote"), ("gold", "Gold")],
+                        default="outcome",
+                        max_length=8,
+                    ),
+                ),
                 ("value", models.JSONField()),
                 (
                     "action",
@@ -180,7 +193,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("overrode", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("seconds", models.FloatField(null=True)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
                 ("announce_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "lead",
@@ -211,6 +228,7 @@ class Migration(migrations.Migration):
                 (
                     "user",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         to=settings.AUTH_USER_MODEL,
@@ -230,6 +248,7 @@ class Migration(migrations.Migration):
                 ("external_id", models.CharField(max_length=200)),
                 ("author", models.CharField(blank=True, max_length=200)),
                 ("thread_id", models.CharField(blank=True, max_length=200)),
+                ("blind", models.BooleanField(default=False)),
                 ("reports", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(null=True)),
                 ("edited_at", models.DateTimeField(null=True)),
@@ -264,66 +283,6 @@ class Migration(migrations.Migration):
                     "post",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, to="moderation.post"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.link_issued", "Link Issued"),
-                            ("key.added", "Key Added"),
-                            ("key.revoked", "Key Revoked"),
-                            ("term.saved", "Term Saved"),
-                            ("queue.saved", "Queue Saved"),
-                            ("routes.changed", "Routes Changed"),
-                            ("controls.set", "Controls Set"),
-                            ("survey.drawn", "Survey Drawn"),
-                            ("ruling.made", "Ruling Made"),
-                            ("ruling.ended", "Ruling Ended"),
-                            ("ruling.reversed", "Ruling Reversed"),
-                            ("watch.added", "Watch Added"),
-                            ("watch.ended", "Watch Ended"),
-                            ("post.edited", "Post Edited"),
-                            ("scoring.failed", "Scoring Failed"),
-                            ("post.decided", "Decided"),
-                            ("post.escalated", "Escalated"),
-                            ("post.closed", "Closed"),
-                            ("post.reopened", "Reopened"),
-                            ("labels.exported", "Exported"),
-                        ],
-                        max_length=32,
-                    ),
-                ),
-                ("details", models.JSONField(default=dict)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "post",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="events",
-                        to="moderation.post",
                     ),
                 ),
             ],
@@ -377,6 +336,8 @@ class Migration(migrations.Migration):
                 ("is_default", models.BooleanField(default=False)),
                 ("policy", models.JSONField(default=moderation.models.queues.default_policy)),
                 ("target_minutes", models.PositiveIntegerField(default=1440)),
+                ("opinion_percent", models.PositiveSmallIntegerField(default=0)),
+                ("opinions", models.PositiveSmallIntegerField(default=2)),
                 ("retired", models.BooleanField(default=False)),
                 (
                     "members",
@@ -388,6 +349,16 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ("is_default", "id"),
             },
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="queue",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.queue",
+            ),
         ),
         migrations.CreateModel(
             name="Review",
@@ -440,12 +411,66 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="decision",
             name="review",
-            field=models.OneToOneField(
+            field=models.ForeignKey(
+                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
-                related_name="decision",
+                related_name="decisions",
                 to="moderation.review",
             ),
+        ),
+        migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("upheld", "Upheld"), ("overturned", "Overturned")], max_length=16
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("drawn", models.BooleanField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="audits",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "result",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "review",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="moderation.review",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Revision",
@@ -530,6 +555,32 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="moderation.revision",
             ),
+        ),
+        migrations.CreateModel(
+            name="Gold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, to="moderation.revision"
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="decision",
@@ -776,13 +827,26 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("review", "Review"),
-                            ("escalation", "Escalation"),
-                            ("audit", "Audit"),
+                            ("opinion", "Opinion"),
                             ("adjudication", "Adjudication"),
+                            ("audit", "Audit"),
                             ("appeal", "Appeal"),
                             ("gold", "Gold"),
                         ],
                         default="review",
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "line",
+                    models.CharField(
+                        choices=[
+                            ("live", "Live"),
+                            ("collection", "Collection"),
+                            ("escalated", "Escalated"),
+                            ("audit", "Audit"),
+                        ],
+                        default="live",
                         max_length=16,
                     ),
                 ),
@@ -813,6 +877,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
+                            ("drawn", "Drawn"),
                             ("survey", "Survey"),
                             ("watch_term", "Watch Term"),
                             ("thread", "Thread"),
@@ -830,6 +895,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),
                 ),
                 ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(null=True)),
                 (
                     "queue",
                     models.ForeignKey(
@@ -855,6 +921,15 @@ class Migration(migrations.Migration):
                         to="moderation.ruling",
                     ),
                 ),
+                (
+                    "subject",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="checks",
+                        to="moderation.decision",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
@@ -865,6 +940,31 @@ class Migration(migrations.Migration):
                 related_name="reviews",
                 to="moderation.task",
             ),
+        ),
+        migrations.CreateModel(
+            name="Appeal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, to="moderation.revision"
+                    ),
+                ),
+                (
+                    "task",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, to="moderation.task"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="WatchedThread",
@@ -928,6 +1028,81 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("user.added", "Person added"),
+                            ("user.changed", "Role or access changed"),
+                            ("user.link_issued", "Password link issued"),
+                            ("key.added", "Key added"),
+                            ("key.revoked", "Key revoked"),
+                            ("user.signed_in", "Signed in"),
+                            ("user.sign_in_failed", "Sign-in refused"),
+                            ("user.signed_out", "Signed out"),
+                            ("user.password_set", "Password set"),
+                            ("model.deployed", "Model put live"),
+                            ("term.saved", "Term saved"),
+                            ("queue.saved", "Queue saved"),
+                            ("routes.changed", "Routing changed"),
+                            ("controls.set", "Settings changed"),
+                            ("survey.drawn", "Sample drawn"),
+                            ("ruling.made", "Rule or bulk decision made"),
+                            ("ruling.ended", "Rule ended"),
+                            ("ruling.reversed", "Rule or bulk decision reversed"),
+                            ("watch.added", "Watch added"),
+                            ("watch.ended", "Watch ended"),
+                            ("post.edited", "Edited by its author"),
+                            ("scoring.failed", "Scoring failed"),
+                            ("post.decided", "Decided"),
+                            ("post.voted", "Voted"),
+                            ("decision.upheld", "Upheld"),
+                            ("decision.overturned", "Overturned"),
+                            ("decision.appealed", "Appealed"),
+                            ("gold.marked", "Marked as gold"),
+                            ("gold.unmarked", "No longer gold"),
+                            ("gold.answered", "Gold post answered"),
+                            ("post.escalated", "Escalated"),
+                            ("post.closed", "Closed unreviewed"),
+                            ("post.reopened", "Reopened"),
+                            ("labels.exported", "Labels exported"),
+                        ],
+                        max_length=32,
+                    ),
+                ),
+                ("details", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to="moderation.post",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["kind", "-id"], name="by_kind")],
+            },
+        ),
         migrations.AddIndex(
             model_name="revision",
             index=models.Index(
@@ -948,6 +1123,14 @@ class Migration(migrations.Migration):
                 name="one_active_ruling",
             ),
         ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["user", "-id"], name="own_decisions"),
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.UniqueConstraint(fields=("review", "role"), name="one_answer"),
+        ),
         migrations.AddConstraint(
             model_name="queue",
             constraint=models.UniqueConstraint(
@@ -963,6 +1146,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["thread_id", "-id"], name="by_thread"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("blind", True)), fields=["id"], name="random_share"
+            ),
         ),
         migrations.AddConstraint(
             model_name="post",
@@ -983,7 +1172,7 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(
                 condition=models.Q(("state", "waiting")),
-                fields=["kind", "-risk", "id", "queue", "language"],
+                fields=["line", "-risk", "id", "queue", "language"],
                 name="riskiest_first",
             ),
         ),
@@ -991,7 +1180,7 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(
                 condition=models.Q(("state", "waiting")),
-                fields=["kind", "severe", "-risk", "id", "queue", "language"],
+                fields=["line", "severe", "-risk", "id", "queue", "language"],
                 name="by_severity",
             ),
         ),
@@ -1013,6 +1202,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("state", "waiting")),
                 fields=["copy_key", "kind", "queue", "queued_at"],
                 name="waiting_copies",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("state", "waiting")),
+                fields=["kind", "copy_key"],
+                name="set_apart",
             ),
         ),
         migrations.AddIndex(

@@ -3,15 +3,19 @@ from moderation.models.history import Alert, Event, Outbox
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.queues import Action, Queue, Route
+from moderation.models.supervision import Appeal, Audit, Gold
 from moderation.models.watches import WatchedThread, WatchTerm
 from moderation.models.work import Decision, Review, Task
 
 __all__ = [
     "Action",
     "Alert",
+    "Appeal",
+    "Audit",
     "Controls",
     "Decision",
     "Event",
+    "Gold",
     "Key",
     "Outbox",
     "Post",

@@ -13,6 +13,9 @@ class Controls(models.Model):
 
     paused = models.BooleanField(default=False)
     spot_percent = models.PositiveSmallIntegerField(default=2)
+    blind_percent = models.PositiveSmallIntegerField(default=2)
+    audit_percent = models.PositiveSmallIntegerField(default=5)
+    gold_percent = models.PositiveSmallIntegerField(default=2)
 
 
 class Ruling(models.Model):

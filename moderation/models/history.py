@@ -10,35 +10,52 @@ from moderation.models.work import Decision
 
 
 class Event(models.Model):
+    """Append-only: the database refuses to change or delete one."""
+
     class Kind(models.TextChoices):
-        USER_ADDED = "user.added"
-        USER_CHANGED = "user.changed"
-        LINK_ISSUED = "user.link_issued"
-        KEY_ADDED = "key.added"
-        KEY_REVOKED = "key.revoked"
-        TERM_SAVED = "term.saved"
-        QUEUE_SAVED = "queue.saved"
-        ROUTES_CHANGED = "routes.changed"
-        CONTROLS_SET = "controls.set"
-        SURVEY_DRAWN = "survey.drawn"
-        RULING_MADE = "ruling.made"
-        RULING_ENDED = "ruling.ended"
-        RULING_REVERSED = "ruling.reversed"
-        WATCH_ADDED = "watch.added"
-        WATCH_ENDED = "watch.ended"
-        POST_EDITED = "post.edited"
-        SCORING_FAILED = "scoring.failed"
-        DECIDED = "post.decided"
-        ESCALATED = "post.escalated"
-        CLOSED = "post.closed"
-        REOPENED = "post.reopened"
-        EXPORTED = "labels.exported"
+        USER_ADDED = "user.added", _("Person added")
+        USER_CHANGED = "user.changed", _("Role or access changed")
+        LINK_ISSUED = "user.link_issued", _("Password link issued")
+        KEY_ADDED = "key.added", _("Key added")
+        KEY_REVOKED = "key.revoked", _("Key revoked")
+        SIGNED_IN = "user.signed_in", _("Signed in")
+        SIGN_IN_FAILED = "user.sign_in_failed", _("Sign-in refused")
+        SIGNED_OUT = "user.signed_out", _("Signed out")
+        PASSWORD_SET = "user.password_set", _("Password set")
+        MODEL_DEPLOYED = "model.deployed", _("Model put live")
+        TERM_SAVED = "term.saved", _("Term saved")
+        QUEUE_SAVED = "queue.saved", _("Queue saved")
+        ROUTES_CHANGED = "routes.changed", _("Routing changed")
+        CONTROLS_SET = "controls.set", _("Settings changed")
+        SURVEY_DRAWN = "survey.drawn", _("Sample drawn")
+        RULING_MADE = "ruling.made", _("Rule or bulk decision made")
+        RULING_ENDED = "ruling.ended", _("Rule ended")
+        RULING_REVERSED = "ruling.reversed", _("Rule or bulk decision reversed")
+        WATCH_ADDED = "watch.added", _("Watch added")
+        WATCH_ENDED = "watch.ended", _("Watch ended")
+        POST_EDITED = "post.edited", _("Edited by its author")
+        SCORING_FAILED = "scoring.failed", _("Scoring failed")
+        DECIDED = "post.decided", _("Decided")
+        VOTED = "post.voted", _("Voted")
+        UPHELD = "decision.upheld", _("Upheld")
+        OVERTURNED = "decision.overturned", _("Overturned")
+        APPEALED = "decision.appealed", _("Appealed")
+        GOLD_MARKED = "gold.marked", _("Marked as gold")
+        GOLD_UNMARKED = "gold.unmarked", _("No longer gold")
+        GOLD_ANSWERED = "gold.answered", _("Gold post answered")
+        ESCALATED = "post.escalated", _("Escalated")
+        CLOSED = "post.closed", _("Closed unreviewed")
+        REOPENED = "post.reopened", _("Reopened")
+        EXPORTED = "labels.exported", _("Labels exported")
 
     kind = models.CharField(max_length=32, choices=Kind)
     user = models.ForeignKey(User, models.PROTECT, null=True)
     post = models.ForeignKey(Post, models.PROTECT, null=True, related_name="events")
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = (models.Index(fields=("kind", "-id"), name="by_kind"),)
 
 
 class Outbox(models.Model):

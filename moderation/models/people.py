@@ -42,6 +42,7 @@ class User(AbstractBaseUser):
     # Of the interface. Blank follows the browser.
     language = models.CharField(_("Language"), max_length=8, choices=settings.LANGUAGES, blank=True)
     theme = models.CharField(_("Colours"), max_length=8, choices=Theme, default=Theme.AUTO)
+    feedback_read_at = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = BaseUserManager()
@@ -78,6 +79,8 @@ class Source(models.Model):
         PASTED = "pasted"
         SAMPLES = "samples"
         COLLECTION = "collection"
+
+    LIVE_KINDS = (Kind.PLATFORM, Kind.PASTED)  # whose posts are the team's real work
 
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PLATFORM)

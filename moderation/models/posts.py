@@ -17,6 +17,7 @@ class Post(models.Model):
     external_id = models.CharField(max_length=200)
     author = models.CharField(max_length=200, blank=True)
     thread_id = models.CharField(max_length=200, blank=True)
+    blind = models.BooleanField(default=False)  # drawn at random, to be reviewed without the model
     reports = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(null=True)
     edited_at = models.DateTimeField(null=True)
@@ -28,13 +29,20 @@ class Post(models.Model):
         indexes = (
             models.Index(fields=("author", "-id"), name="by_author"),
             models.Index(fields=("thread_id", "-id"), name="by_thread"),
+            models.Index(fields=("id",), condition=Q(blind=True), name="random_share"),
         )
 
     @property
     def announced_decision(self) -> "Decision | None":
         """What the source may know: not a decision that is still in its grace for undoing."""
         decision = self.decision
-        return decision if decision and decision.announce_at <= timezone.now() else None
+        while decision and decision.announce_at > timezone.now():
+            decision = decision.supersedes if decision.overrode else None
+        return decision
+
+    @property
+    def hides_prediction(self) -> bool:
+        return self.blind and not self.decision_id
 
     @property
     def state(self) -> str:

@@ -26,6 +26,9 @@ class Queue(models.Model):
     policy = models.JSONField(default=default_policy)  # the action for each verdict
     members = models.ManyToManyField(User, blank=True, related_name="queues")  # none means all
     target_minutes = models.PositiveIntegerField(default=24 * 60)
+    # This share of its posts goes to several people.
+    opinion_percent = models.PositiveSmallIntegerField(default=0)
+    opinions = models.PositiveSmallIntegerField(default=2)
     # A collection's posts stay in its own queue, which people work only when they choose it.
     collection = models.OneToOneField(Source, models.PROTECT, null=True, related_name="queue")
     retired = models.BooleanField(default=False)

@@ -2,8 +2,11 @@ from random import random
 
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
 from django.utils import timezone
 
+from annotations.label import Label
 from annotations.models import StoredLabel
 from moderation.models.automation import Ruling
 from moderation.models.people import User
@@ -14,20 +17,48 @@ from moderation.models.queues import Action, Queue
 IS_CURRENT = Q(revision=F("revision__post__revision"))
 
 
+# A filter for the tasks that are the team's real work, and not a researcher's.
+IS_LIVE = Q(queue__collection=None)
+
+
+def verdict_in(field: str) -> Cast:
+    """Of a label in a JSON field. Without the cast, SQLite would compare it as JSON."""
+    return Cast(KeyTextTransform("verdict", field), models.TextField())
+
+
 def new_draw() -> float:
     return random()
 
 
+class OwnTasks(models.Manager["Task"]):
+    """One for each wording, without the checks on its decisions."""
+
+    def get_queryset(self) -> models.QuerySet["Task"]:
+        return super().get_queryset().filter(subject=None)
+
+
 class Task(models.Model):
-    """One opinion that is wanted on a revision."""
+    """The next opinion that is wanted on a revision.
+
+    Each wording has one task of its own, whose kind moves on as votes come in.
+    An audit, an appeal or a gold post is a further task, with a decision as its subject.
+    """
 
     class Kind(models.TextChoices):
         REVIEW = "review"
-        ESCALATION = "escalation"
-        AUDIT = "audit"
+        OPINION = "opinion"
         ADJUDICATION = "adjudication"
+        AUDIT = "audit"
         APPEAL = "appeal"
         GOLD = "gold"
+
+    class Line(models.TextChoices):
+        """Who is offered it."""
+
+        LIVE = "live"
+        COLLECTION = "collection"
+        ESCALATED = "escalated"
+        AUDIT = "audit"
 
     class State(models.TextChoices):
         UNSCORED = "unscored"
@@ -41,6 +72,7 @@ class Task(models.Model):
     class Reason(models.TextChoices):
         """Why it goes to a person, whatever its score."""
 
+        DRAWN = "drawn"  # for a blind check, or for an audit
         SURVEY = "survey"
         WATCH_TERM = "watch_term"
         THREAD = "thread"
@@ -50,6 +82,8 @@ class Task(models.Model):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="tasks")
     queue = models.ForeignKey(Queue, models.PROTECT, db_index=False)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.REVIEW)
+    line = models.CharField(max_length=16, choices=Line, default=Line.LIVE)
+    subject = models.ForeignKey("Decision", models.PROTECT, null=True, related_name="checks")
     state = models.CharField(max_length=16, choices=State, default=State.UNSCORED)
     language = models.CharField(max_length=8)
     copy_key = models.CharField(max_length=64)
@@ -65,18 +99,22 @@ class Task(models.Model):
     stale = models.BooleanField(default=False)  # something changed, so it is to be triaged again
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     queued_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)  # when it first left the queue
+
+    objects = models.Manager()
+    of_posts = OwnTasks()
 
     class Meta:
         # Partial, since a plain index on the state misleads SQLite's planner.
         indexes = (
             models.Index(
-                fields=("kind", "-risk", "id", "queue", "language"),
+                fields=("line", "-risk", "id", "queue", "language"),
                 condition=Q(state="waiting"),
                 name="riskiest_first",
             ),
             # Someone at their cap would otherwise walk past every severe post of a pile-on.
             models.Index(
-                fields=("kind", "severe", "-risk", "id", "queue", "language"),
+                fields=("line", "severe", "-risk", "id", "queue", "language"),
                 condition=Q(state="waiting"),
                 name="by_severity",
             ),
@@ -87,7 +125,14 @@ class Task(models.Model):
                 condition=Q(state="waiting"),
                 name="waiting_copies",
             ),
+            models.Index(
+                fields=("kind", "copy_key"), condition=Q(state="waiting"), name="set_apart"
+            ),
         )
+
+    @property
+    def usual_line(self) -> "Task.Line":
+        return Task.Line.COLLECTION if self.queue.collection_id else Task.Line.LIVE
 
 
 class Review(models.Model):
@@ -127,9 +172,19 @@ class Review(models.Model):
 class Decision(models.Model):
     """Never edited: a later decision supersedes it."""
 
+    class Role(models.TextChoices):
+        OUTCOME = "outcome"
+        VOTE = "vote"  # one of several opinions, which settles nothing by itself
+        GOLD = "gold"  # an answer to a gold post, which only scores the person
+
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="decisions")
-    review = models.OneToOneField(Review, models.PROTECT, null=True, related_name="decision")
-    user = models.ForeignKey(User, models.PROTECT, null=True)  # null for a rule
+    role = models.CharField(max_length=8, choices=Role, default=Role.OUTCOME)
+    queue = models.ForeignKey(Queue, models.PROTECT, db_index=False, related_name="+")
+    # The review that casts the last vote also makes the outcome.
+    review = models.ForeignKey(
+        Review, models.PROTECT, null=True, related_name="decisions", db_index=False
+    )
+    user = models.ForeignKey(User, models.PROTECT, null=True, db_index=False)  # null for a rule
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
     value = models.JSONField()
     action = models.CharField(max_length=8, choices=Action)
@@ -142,5 +197,19 @@ class Decision(models.Model):
     overrode = models.BooleanField(default=False)  # the superseded one still stood
     ruling = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="decisions")
     lead = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
-    created_at = models.DateTimeField(default=timezone.now)
+    seconds = models.FloatField(null=True)  # that the person spent on it
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     announce_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = (models.Index(fields=("user", "-id"), name="own_decisions"),)
+        constraints = (models.UniqueConstraint(fields=("review", "role"), name="one_answer"),)
+
+    @property
+    def label(self) -> Label:
+        return Label.from_json(self.value)
+
+    @property
+    def is_by_majority(self) -> bool:
+        """Then its user is only whoever voted last."""
+        return self.method == StoredLabel.Method.MAJORITY

@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST
 from moderation.models import Alert, Role, User
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import chips, languages_read
+from moderation.people.accounts import save_password
 from moderation.review.leases import held_by, release
 
 
@@ -58,7 +59,7 @@ def account(request: SignedInRequest) -> HttpResponse:
         release(held_by(request.user).exclude(task__language__in=request.user.reads))
         translation.activate(request.user.language or request.LANGUAGE_CODE)
     elif password.is_valid():
-        password.save(commit=False).save(update_fields=["password"])
+        save_password(password.save(commit=False))
         update_session_auth_hash(request, request.user)
     else:
         context = {"preferences": preferences, "password": password}
@@ -97,6 +98,10 @@ class SetPassword(views.PasswordResetConfirmView):
     template_name = "people/set_password.html"
     post_reset_login = True
     success_url = reverse_lazy("home")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        save_password(form.save(commit=False))
+        return super().form_valid(form)
 
     def get_user(self, uidb64: str) -> Any:
         user = super().get_user(uidb64)

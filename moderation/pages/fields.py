@@ -20,6 +20,10 @@ def languages_read() -> forms.TypedMultipleChoiceField:
     return chips(_("Reads posts in"), LANGUAGE_NAMES, required=True)
 
 
+def category_choices() -> list[tuple[str, str]]:
+    return [(term.key, term.name) for term in Term.objects.filter(kind=Term.Kind.CATEGORY)]
+
+
 def subject_choices() -> list[tuple[Any, list[tuple[str, str]]]]:
     # Retired terms too, since the model goes on predicting them.
     terms = Term.objects.all()
@@ -29,5 +33,5 @@ def subject_choices() -> list[tuple[Any, list[tuple[str, str]]]]:
     ]
 
 
-def percent(label: Any, *, most: int = 100, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=1, max_value=most, **options)
+def percent(label: Any, *, least: int = 1, most: int = 100, **options: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, **options)

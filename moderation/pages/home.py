@@ -60,7 +60,7 @@ def figures(request: SignedInRequest) -> HttpResponse:
 def _figures() -> dict[str, Any]:
     return {
         "waiting": riskiest_first()[:MOST_COUNTED].count(),
-        "escalated": riskiest_first(Task.Kind.ESCALATION)[:MOST_COUNTED].count(),
+        "escalated": riskiest_first(Task.Line.ESCALATED)[:MOST_COUNTED].count(),
         "labels": settled_labels()[:MOST_COUNTED].count(),
         "most_counted": MOST_COUNTED,
         "version": live_version(),

@@ -29,6 +29,12 @@ def add_user(
     return user
 
 
+@transaction.atomic
+def save_password(user: User) -> None:
+    user.save(update_fields=["password"])
+    Event.objects.create(kind=Event.Kind.PASSWORD_SET, user=user)
+
+
 def password_path(user: User, *, by: User | None) -> str:
     """For an invitation or a reset. It works once, and lasts three days."""
     Event.objects.create(kind=Event.Kind.LINK_ISSUED, user=by, details={"user": user.pk})

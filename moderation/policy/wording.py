@@ -15,6 +15,16 @@ LANGUAGE_NAMES = {
     "mixed": _("Mixed languages"),
     "other": _("Another language"),
 }
+METHOD_NAMES = {
+    "accepted": _("Accepted"),
+    "corrected": _("Corrected"),
+    "blind": _("Without the model"),
+    "majority": _("By majority"),
+    "adjudicated": _("Adjudicated"),
+    "audited": _("By audit"),
+    "appealed": _("On appeal"),
+    "bulk": _("Decided in bulk"),
+}
 KIND_NAMES = {"categories": _("Categories"), "targets": _("Targets"), "groups": _("Groups")}
 
 TERM_NAMES = {

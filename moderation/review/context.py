@@ -2,7 +2,8 @@
 
 from django.db.models import QuerySet
 
-from moderation.models import Decision, Post, Review
+from moderation.models import Decision, Post, Review, Task
+from moderation.supervision.votes import votes_on
 
 MOST_EARLIER = 5
 
@@ -16,6 +17,19 @@ def earlier_decisions(post: Post) -> list[Decision]:
     )
     latest = decided.exclude(pk=post.pk).select_related("decision").order_by("-id")[:MOST_EARLIER]
     return [other.decision for other in latest if other.decision]
+
+
+def shown_kind(task: Task) -> str:
+    """A second opinion and a gold post look like any other review."""
+    return Task.Kind.REVIEW if task.kind in (Task.Kind.OPINION, Task.Kind.GOLD) else task.kind
+
+
+def opinions_on_show(task: Task) -> list[Decision]:
+    if task.kind == Task.Kind.ADJUDICATION:
+        return list(votes_on(task.revision_id))
+    if task.kind == Task.Kind.APPEAL:
+        return list(filter(None, [task.revision.post.decision or task.subject]))
+    return [task.subject] if task.kind == Task.Kind.AUDIT and task.subject else []
 
 
 def escalations(post: Post) -> QuerySet[Review]:

@@ -11,15 +11,23 @@ from django.utils.translation import gettext as _
 from moderation.models import Prediction, Review, Task, User
 from moderation.models.work import IS_CURRENT
 from moderation.review.errors import ConflictError
-from moderation.review.order import kinds_for, lines_for
-from moderation.wellbeing.limits import wellbeing_of
+from moderation.review.order import SUPERVISORS_LINES, Desk, has_had_say, lines_for
+from moderation.supervision.gold import slip_in_gold
+from moderation.triage.risk import THREAT
+from moderation.wellbeing.limits import bearable, wellbeing_of
 
 LEASE = timedelta(minutes=5)
 MAX_OPEN_REVIEWS = 5
 
 
 def reviews_of(user: User) -> QuerySet[Review]:
-    related = ("task__queue", "task__revision__post__source", "prediction__version", "user")
+    related = (
+        "task__queue",
+        "task__appeal",
+        "task__revision__post__source",
+        "prediction__version",
+        "user",
+    )
     return Review.objects.filter(user=user).select_related(*related)
 
 
@@ -28,27 +36,28 @@ def held_by(user: User) -> QuerySet[Review]:
 
 
 @transaction.atomic
-def lease_next(user: User, *, with_copies: bool = False, queue: int | None = None) -> Review | None:
+def lease_next(desk: Desk) -> Review | None:
+    user = desk.user
     overdue = Review.objects.filter(state=Review.State.OPEN, expires_at__lte=timezone.now())
     _end(overdue, Review.State.EXPIRED)
     if held_by(user).count() >= MAX_OPEN_REVIEWS:
         raise ConflictError(_("You hold too many posts. Decide one of them first."))
-    for line in lines_for(user, with_copies=with_copies, queue=queue):
+    for line in lines_for(desk):
         locked = line.select_for_update(skip_locked=True, of=["self"])
-        if task := locked.select_related("revision__prediction").first():
-            return open_review(task, user, _to_show(task, user), with_copies=with_copies)
+        if task := locked.select_related("revision__prediction", "revision__post").first():
+            if task.line == Task.Line.LIVE and task.risk < THREAT:
+                task = slip_in_gold(user, desk.own & bearable(user)) or task
+            return open_review(task, user, _to_show(task, user), with_copies=desk.with_copies)
     return None
 
 
 @transaction.atomic
-def resume_or_lease(
-    user: User, *, besides: Collection[int] = (), queue: int | None = None
-) -> Review | None:
+def resume_or_lease(desk: Desk, *, besides: Collection[int] = ()) -> Review | None:
     """A reloaded page gets its posts back, and takes no more. It already has those `besides`."""
-    held = held_by(user).filter(expires_at__gt=timezone.now()).exclude(pk__in=besides)
-    review = min(held, key=lambda each: each.pk, default=None)
+    held = held_by(desk.user).filter(expires_at__gt=timezone.now(), task__line__in=desk.lines)
+    review = min(held.exclude(pk__in=besides), key=lambda each: each.pk, default=None)
     if review is None:
-        return lease_next(user, with_copies=True, queue=queue)
+        return lease_next(desk)
     renew(review)
     return review
 
@@ -100,8 +109,13 @@ def claim(task: Task, review: Review) -> None:
         raise ConflictError(_("You have already dealt with this post."))
     if task.state == Task.State.DONE:
         raise ConflictError(_("Someone else has decided this post."))
-    if task.kind not in kinds_for(review.user):
+    if task.line in SUPERVISORS_LINES and not review.user.is_supervisor:
         raise ConflictError(_("This post was escalated after your hold on it ran out."))
+    if Task.objects.filter(has_had_say(review.user), pk=task.pk).exists():
+        raise ConflictError(_("You have already dealt with this post."))
+    votes = Review.objects.filter(task=task, state=Review.State.DECIDED, pk__gt=review.pk)
+    if task.kind == Task.Kind.ADJUDICATION and votes.exists():
+        raise ConflictError(_("Someone else has decided this post."))
     if holder := task.reviews.filter(state=Review.State.OPEN).first():
         if holder.user_id != review.user_id and holder.expires_at > timezone.now():
             raise ConflictError(_("Someone else is reviewing this post now."))
@@ -117,7 +131,8 @@ def requeue(task_ids: Collection[int]) -> None:
     tasks = Task.objects.filter(pk__in=task_ids)
     tasks.update(state=Task.State.CANCELLED)
     # A post that was edited meanwhile already has a task for its new wording.
-    tasks.filter(IS_CURRENT).update(state=Task.State.WAITING, stale=True)
+    wanted = tasks.filter(IS_CURRENT).exclude(kind=Task.Kind.GOLD)
+    wanted.update(state=Task.State.WAITING, stale=True)
 
 
 def _end(reviews: QuerySet[Review], state: Review.State) -> None:
@@ -128,10 +143,13 @@ def _end(reviews: QuerySet[Review], state: Review.State) -> None:
 
 
 def _to_show(task: Task, user: User) -> Prediction | None:
-    # A survey measures the model, so it must not sway the answer. Masks need its spans, though.
-    if task.reason == Task.Reason.SURVEY and not wellbeing_of(user).mask_spans:
-        return None
     revision, prediction = task.revision, task.revision.prediction
+    # These measure the model, so it must not sway the answer. Masks need its spans, though.
+    is_blind = task.reason == Task.Reason.SURVEY or revision.post.hides_prediction
+    if is_blind and not wellbeing_of(user).mask_spans:
+        return None
+    if task.kind == Task.Kind.AUDIT and task.subject:
+        return task.subject.prediction or prediction
     # In a language that the model does not know, its "nothing found" is no evidence.
     if prediction and (revision.language_supported or prediction.value["offensive"]):
         return prediction

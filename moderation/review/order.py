@@ -3,15 +3,45 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from moderation.models import Review, Task, User
+from moderation.models import Decision, Queue, Review, Task, User
 from moderation.triage.routing import queues_of
 from moderation.wellbeing.limits import bearable, is_at_cap
 
+Line = Task.Line
+
 # Past this, review goes on without the model.
 SCORING_PATIENCE = timedelta(minutes=1)
+SUPERVISORS_LINES = (Line.ESCALATED, Line.AUDIT)
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What a person has sat down to work on."""
+
+    user: User
+    queue: Queue | None = None
+    audits: bool = False
+    with_copies: bool = False
+
+    @property
+    def lines(self) -> list[Line]:
+        """The most pressing first."""
+        if self.audits:
+            return list(SUPERVISORS_LINES)
+        own = Line.COLLECTION if self.queue and self.queue.collection_id else Line.LIVE
+        return [Line.ESCALATED] * self.user.is_supervisor + [own]
+
+    @property
+    def own(self) -> Q:
+        """Escalations and audits are for every supervisor who can read them."""
+        queues = queues_of(self.user)
+        queues = queues.filter(pk=self.queue.pk) if self.queue else queues.filter(collection=None)
+        return Q(language__in=self.user.reads) & (
+            Q(queue__in=queues) | Q(line__in=SUPERVISORS_LINES)
+        )
 
 
 @dataclass(frozen=True)
@@ -21,37 +51,35 @@ class Lull:
     passed_on: int
     shielded: bool
     elsewhere: bool  # in other queues or languages
+    for_others: bool  # since this person has had their say
     at_cap: bool
 
 
-def kinds_for(user: User) -> list[Task.Kind]:
-    """The most pressing first."""
-    return [Task.Kind.ESCALATION] * user.is_supervisor + [Task.Kind.REVIEW]
+def riskiest_first(line: Line = Line.LIVE) -> QuerySet[Task]:
+    return Task.objects.filter(state=Task.State.WAITING, line=line).order_by("-risk", "id")
 
 
-def riskiest_first(kind: Task.Kind = Task.Kind.REVIEW) -> QuerySet[Task]:
-    return Task.objects.filter(state=Task.State.WAITING, kind=kind).order_by("-risk", "id")
-
-
-def lines_for(
-    user: User, *, with_copies: bool = False, queue: int | None = None
-) -> list[QuerySet[Task]]:
+def lines_for(desk: Desk) -> list[QuerySet[Task]]:
     """A person's next task is the first of the first line that has one."""
-    overdue = timezone.now() - SCORING_PATIENCE
-    unscored = Task.objects.filter(state=Task.State.UNSCORED, created_at__lte=overdue)
-    passed = passed_on_by(user)
-    wanted = bearable(user) & ~Q(pk__in=passed.values("task"))
-    if with_copies:
-        held = Review.objects.filter(state=Review.State.OPEN, with_copies=True)
-        escalated = riskiest_first(Task.Kind.ESCALATION)
-        alone = ~Q(copy_key__in=held.values("task__copy_key"))
-        alone &= ~Q(
-            copy_key__in=passed.filter(task__state=Task.State.WAITING).values("task__copy_key")
-        )
-        alone &= ~Q(copy_key__in=escalated.values("copy_key"))
-        wanted &= alone | Q(kind=Task.Kind.ESCALATION)
-    lines = [*map(riskiest_first, kinds_for(user)), unscored.order_by("id")]
-    return [line.filter(_own(user, queue), wanted) for line in lines]
+    now, passed = timezone.now(), passed_on_by(desk.user)
+    wanted = desk.own & bearable(desk.user) & ~Q(pk__in=passed.values("task"))
+    wanted &= ~has_had_say(desk.user) & (Q(kind=Task.Kind.REVIEW) | Q(queued_at__lte=now))
+    if desk.with_copies:
+        wanted &= _leads_its_copies(passed)
+    lines = [*map(riskiest_first, desk.lines)]
+    if not desk.audits:
+        overdue = Q(state=Task.State.UNSCORED, created_at__lte=now - SCORING_PATIENCE)
+        lines.append(Task.objects.filter(overdue).order_by("id"))
+    return [line.filter(wanted) for line in lines]
+
+
+def has_had_say(user: User) -> Q:
+    """A filter for the tasks that need someone who has not yet decided or voted on the post."""
+    own = Decision.objects.filter(revision=OuterRef("revision"), user=user)
+    said = own.exclude(role=Decision.Role.GOLD).exclude(review__state=Review.State.UNDONE)
+    # An escalated vote may have no other supervisor to go to.
+    is_open_to_all = Q(kind=Task.Kind.REVIEW) | Q(line=Line.ESCALATED, subject=None)
+    return ~is_open_to_all & Q(Exists(said))
 
 
 def passed_on_by(user: User) -> QuerySet[Review]:
@@ -59,23 +87,34 @@ def passed_on_by(user: User) -> QuerySet[Review]:
     return user.reviews.filter(state__in=states, expires_at__gt=timezone.now())
 
 
-def describe_lull(user: User, queue: int | None = None) -> Lull:
-    kinds = kinds_for(user)
-    passed = passed_on_by(user).filter(task__state=Task.State.WAITING, task__kind__in=kinds)
-    waiting = [riskiest_first(kind) for kind in kinds]
-    own, bearables = _own(user, queue), bearable(user)
+def describe_lull(desk: Desk) -> Lull:
+    user, lines = desk.user, desk.lines
+    passed = passed_on_by(user).filter(task__state=Task.State.WAITING, task__line__in=lines)
+    held = Review.objects.filter(state=Review.State.OPEN, task__line__in=lines)
+    waiting = [riskiest_first(line) for line in lines]
+    own, bearables = desk.own, bearable(user)
     return Lull(
-        being_scored=Task.objects.filter(state=Task.State.UNSCORED).exists(),
-        held_by_others=Review.objects.filter(state=Review.State.OPEN).exclude(user=user).count(),
+        being_scored=not desk.audits
+        and Task.objects.filter(state=Task.State.UNSCORED, line__in=lines).exists(),
+        held_by_others=held.exclude(user=user).count(),
         passed_on=passed.count(),
         shielded=bool(bearables)
         and any(line.filter(own).exclude(bearables).exists() for line in waiting),
         elsewhere=any(line.exclude(own).exists() for line in waiting),
+        for_others=any(line.filter(has_had_say(user)).exists() for line in waiting),
         at_cap=is_at_cap(user),
     )
 
 
-def _own(user: User, queue: int | None) -> Q:
-    """Escalations are for every supervisor who can read them."""
-    queues = queues_of(user).filter(pk=queue) if queue else queues_of(user)
-    return Q(language__in=user.reads) & (Q(queue__in=queues) | Q(kind=Task.Kind.ESCALATION))
+def _leads_its_copies(passed: QuerySet[Review]) -> Q:
+    """Copies wait while one of them is held, passed on or being voted on."""
+    held = Review.objects.filter(state=Review.State.OPEN, with_copies=True)
+    waiting = Task.objects.filter(state=Task.State.WAITING)
+    taken = (
+        held.values("task__copy_key"),
+        passed.filter(task__state=Task.State.WAITING).values("task__copy_key"),
+        riskiest_first(Line.ESCALATED).values("copy_key"),
+        waiting.filter(kind__in=(Task.Kind.OPINION, Task.Kind.ADJUDICATION)).values("copy_key"),
+    )
+    alone = Q(*(~Q(copy_key__in=keys) for keys in taken))
+    return alone | Q(line=Line.ESCALATED) | ~Q(kind=Task.Kind.REVIEW)

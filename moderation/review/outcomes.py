@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotations.models import StoredLabel
@@ -14,28 +15,35 @@ MOST_AT_ONCE = 5000
 
 
 def upheld() -> QuerySet[Decision]:
-    """The decisions that nobody has undone or reversed."""
-    kept = Decision.objects.filter(ruling__reversed_at=None)
+    """The outcomes that nobody has undone or reversed."""
+    kept = Decision.objects.filter(role=Decision.Role.OUTCOME, ruling__reversed_at=None)
     return kept.exclude(review__state=Review.State.UNDONE).exclude(
         lead__review__state=Review.State.UNDONE
     )
 
 
 def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
-    """Those of current wordings. Posts are locked first, as everywhere, so nothing deadlocks."""
+    """The own tasks of current wordings. Posts are locked first, so that nothing deadlocks."""
     posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
     list(posts.select_for_update(no_key=True).values_list("id"))
-    current = tasks.filter(IS_CURRENT)
+    current = tasks.filter(IS_CURRENT, subject=None)
     related = ("revision__prediction", "revision__post__source", "revision__post__decision")
     unread = ("revision__folded", "revision__post__decision__value")
     locked = current.select_for_update(of=["self"]).select_related(*related).defer(*unread)
     return sorted(locked, key=lambda task: task.pk)
 
 
-def finish(tasks: Iterable[Task]) -> None:
-    ids = [task.pk for task in tasks]
-    Task.objects.filter(pk__in=ids).update(state=Task.State.DONE)
-    Review.objects.filter(task__in=ids, state=Review.State.OPEN).update(state=Review.State.EXPIRED)
+def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
+    if ids := [task.pk for task in tasks]:
+        closed_at = Coalesce("closed_at", Value(timezone.now()))
+        Task.objects.filter(pk__in=ids).update(state=state, closed_at=closed_at)
+        held = Review.objects.filter(task__in=ids, state=Review.State.OPEN)
+        held.update(state=Review.State.EXPIRED)
+
+
+def open_audits(decisions: Iterable[Decision | int]) -> QuerySet[Task]:
+    states = (Task.State.WAITING, Task.State.LEASED)
+    return Task.objects.filter(subject__in=decisions, kind=Task.Kind.AUDIT, state__in=states)
 
 
 def settle(decisions: Sequence[Decision]) -> None:
@@ -43,20 +51,23 @@ def settle(decisions: Sequence[Decision]) -> None:
     if not decisions:
         return
     revisions = [decision.revision_id for decision in decisions]
-    history = Decision.objects.filter(revision__in=revisions).order_by("id")
-    latest = dict(history.values_list("revision", "id"))
+    outcomes = Decision.objects.filter(role=Decision.Role.OUTCOME)
+    history = outcomes.filter(revision__in=revisions).order_by("id")
+    earlier = list(history.values_list("revision", "id", "training_label"))
+    latest = {revision: pk for revision, pk, _ in earlier}
     # A label is true of an old wording, but an "allow" must never reach an edited post.
     posts = Post.objects.filter(revision__in=revisions)
-    facts = posts.values_list("revision", "decision", "decision__training_label", "source__kind")
-    overridden = {revision: label for revision, standing, label, _ in facts if standing}
-    on_platforms = {revision for revision, *_, kind in facts if kind == Source.Kind.PLATFORM}
+    facts = posts.values_list("revision", "decision", "source__kind")
+    overridden = {revision for revision, standing, _ in facts if standing}
+    on_platforms = {revision for revision, _, kind in facts if kind == Source.Kind.PLATFORM}
     for decision in decisions:
         decision.supersedes_id = latest.get(decision.revision_id)
         decision.overrode = decision.revision_id in overridden
     Decision.objects.bulk_create(decisions)
 
-    refresh_labels([*overridden.values(), *(each.training_label_id for each in decisions)])
-    newest = Decision.objects.filter(revision=OuterRef("revision")).order_by("-id")
+    finish(open_audits(latest.values()), Task.State.CANCELLED)
+    refresh_labels([*(label for *_, label in earlier), *(d.training_label_id for d in decisions)])
+    newest = outcomes.filter(revision=OuterRef("revision")).order_by("-id")
     posts.update(decision=Subquery(newest.values("id")[:1]))
     Outbox.objects.bulk_create(
         Outbox(post_id=each.revision.post_id, decision=each)
@@ -78,6 +89,7 @@ def unsettle(decisions: Sequence[Decision]) -> None:
     """For decisions that were taken back. Within the grace, their sources never hear of them."""
     refresh_labels(each.training_label_id for each in decisions)
     Post.objects.filter(decision__in=decisions).update(decision=None)
+    finish(open_audits(decisions), Task.State.CANCELLED)
     Outbox.objects.filter(decision__in=decisions, decision__announce_at__gt=timezone.now()).delete()
 
 

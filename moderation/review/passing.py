@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from moderation.models import Event, Review, Task, User
+from moderation.review.errors import ConflictError
 from moderation.review.leases import claim, lock, requeue
 from moderation.review.order import passed_on_by
 
@@ -21,8 +23,10 @@ def skip(review: Review) -> None:
 
 @transaction.atomic
 def escalate(review: Review, *, note: str) -> None:
-    if _pass_on(review, Review.State.ESCALATED, note):
-        Task.objects.filter(pk=review.task_id).update(kind=Task.Kind.ESCALATION)
+    if review.task.kind == Task.Kind.AUDIT:
+        raise ConflictError(_("An audit is upheld or overturned."))
+    if _pass_on(review, Review.State.ESCALATED, note) and review.task.kind != Task.Kind.GOLD:
+        Task.objects.filter(pk=review.task_id).update(line=Task.Line.ESCALATED)
         Event.objects.create(
             kind=Event.Kind.ESCALATED,
             user=review.user,

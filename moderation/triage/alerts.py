@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from moderation.models import Alert, Queue, Role, Task, User
+from moderation.models.work import IS_LIVE
 from moderation.review.order import riskiest_first
 from moderation.triage.backlog import backlogs
 from moderation.triage.risk import THREAT
@@ -45,21 +46,23 @@ def _mail(person: User, kind: Alert.Kind, detail: str) -> tuple[str, str, None, 
 
 
 def _threats() -> str:
-    return str(
-        sum(riskiest_first(kind).filter(risk__gte=THREAT).count() for kind in Task.Kind) or ""
-    )
+    lines = (riskiest_first(line) for line in (Task.Line.LIVE, Task.Line.ESCALATED))
+    return str(sum(line.filter(IS_LIVE, risk__gte=THREAT).count() for line in lines) or "")
 
 
 def _spike() -> str:
     start = timezone.now() - BURST
-    lately = Task.objects.filter(created_at__gte=start).count()
-    usual = Task.objects.filter(created_at__range=(start - USUAL, start)).count() * (BURST / USUAL)
+    live = Task.of_posts.filter(IS_LIVE)
+    lately = live.filter(created_at__gte=start).count()
+    usual = live.filter(created_at__range=(start - USUAL, start)).count() * (BURST / USUAL)
     is_spike = lately >= max(SMALLEST_SPIKE, SPIKE_FACTOR * usual)
     return f"{usual:.0f} → {lately} / {BURST.seconds // 60} min" if is_spike else ""
 
 
 def _late_queues() -> str:
-    return ", ".join(each.queue.name for each in backlogs(Queue.objects.all()) if each.is_late)
+    return ", ".join(
+        each.queue.name for each in backlogs(Queue.objects.filter(collection=None)) if each.is_late
+    )
 
 
 # For each kind, how long it keeps quiet after an alert, and what there is to say, if anything.

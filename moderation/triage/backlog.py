@@ -1,6 +1,6 @@
 """How the queues stand, and what became of the last day's posts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -8,8 +8,8 @@ from django.db.models import Count, F, Min, QuerySet
 from django.db.models.lookups import IsNull
 from django.utils import timezone
 
-from moderation.models import Queue, Task, User
-from moderation.models.work import IS_CURRENT
+from moderation.models import Decision, Queue, Review, Task, User
+from moderation.models.work import IS_CURRENT, IS_LIVE
 
 DAY = timedelta(days=1)
 
@@ -19,37 +19,62 @@ class Backlog:
     queue: Queue
     waiting: int = 0
     unreadable: int = 0  # in a language that none of its people reads
+    stuck: int = 0  # all who could take it have voted on it, or decided it
     oldest: datetime | None = None
 
     @property
     def is_late(self) -> bool:
         due = timezone.now() - timedelta(minutes=self.queue.target_minutes)
-        return self.oldest is not None and self.oldest < due
+        return not self.queue.collection_id and self.oldest is not None and self.oldest < due
 
 
 def backlogs(queues: QuerySet[Queue]) -> list[Backlog]:
     found = {queue.pk: Backlog(queue) for queue in queues.prefetch_related("members")}
     everyone = list(User.objects.filter(is_active=True))
     supervisors = [person for person in everyone if person.is_supervisor]
+
+    def readers(queue: int, line: str, language: str) -> set[int]:
+        members = found[queue].queue.members.all() or everyone
+        people = supervisors if line == Task.Line.ESCALATED else members
+        return {person.pk for person in people if person.is_active and language in person.reads}
+
     for state in (Task.State.WAITING, Task.State.UNSCORED):
-        lanes = Task.objects.filter(state=state).values_list("queue", "kind", "language")
-        for queue, kind, language, count, oldest in lanes.annotate(Count("id"), Min("queued_at")):
-            if backlog := found.get(queue):
-                people = (
-                    supervisors
-                    if kind == Task.Kind.ESCALATION
-                    else backlog.queue.members.all() or everyone
-                )
-                backlog.waiting += count
-                if not any(person.is_active and language in person.reads for person in people):
-                    backlog.unreadable += count
-                backlog.oldest = min(oldest, backlog.oldest or oldest)
+        tasks = Task.objects.filter(state=state, queue__in=found).exclude(line=Task.Line.AUDIT)
+        lanes = tasks.values_list("queue", "line", "language")
+        for queue, line, language, count, oldest in lanes.annotate(Count("id"), Min("queued_at")):
+            backlog = found[queue]
+            backlog.waiting += count
+            backlog.unreadable += 0 if readers(queue, line, language) else count
+            backlog.oldest = min(oldest, backlog.oldest or oldest)
+    for (queue, line, language, _), people in _who_has_had_say(list(found)).items():
+        able = readers(queue, line, language)
+        found[queue].stuck += bool(able) and able <= people
     return list(found.values())
+
+
+def _who_has_had_say(queues: list[int]) -> dict[tuple[int, str, str, int], set[int]]:
+    """On each waiting task that needs someone new."""
+    kinds = (Task.Kind.OPINION, Task.Kind.ADJUDICATION, Task.Kind.APPEAL)
+    tasks = Task.objects.filter(state=Task.State.WAITING, kind__in=kinds, queue__in=queues)
+    rows = tasks.exclude(line=Task.Line.ESCALATED, subject=None).values_list(
+        "queue",
+        "line",
+        "language",
+        "id",
+        "revision__decisions__user",
+        "revision__decisions__role",
+        "revision__decisions__review__state",
+    )
+    people = defaultdict(set)
+    for queue, line, language, task, user, role, state in rows:
+        if role != Decision.Role.GOLD and state != Review.State.UNDONE:
+            people[queue, line, language, task].add(user)
+    return people
 
 
 def last_day() -> Counter[str]:
     """Each post counts once: as read, copies, bulk, allow, hide, unreviewed or waiting."""
-    recent = Task.objects.filter(created_at__gt=timezone.now() - DAY)
+    recent = Task.of_posts.filter(IS_LIVE, created_at__gt=timezone.now() - DAY)
     fates = recent.filter(IS_CURRENT).values_list(
         "state",
         "revision__post__decision__ruling__kind",

@@ -19,11 +19,15 @@ def close_old() -> bool:
     if is_paused or not ruling:
         return False
     cutoff = timezone.now() - timedelta(hours=ruling.hours or 0)
-    old = riskiest_first().filter(queued_at__lt=cutoff, score__lt=ruling.score, severe=False)
+    old = riskiest_first().filter(
+        subject=None, queued_at__lt=cutoff, score__lt=ruling.score, severe=False
+    )
     unwanted = old.filter(reason="", needs_person=False, stale=False, revision__post__decision=None)
     locked = unwanted.select_for_update(skip_locked=True, of=["self"])
     posts = dict(locked.values_list("id", "revision__post")[:AT_ONCE])
-    Task.objects.filter(pk__in=posts).update(state=Task.State.UNREVIEWED, ruling=ruling)
+    Task.objects.filter(pk__in=posts).update(
+        state=Task.State.UNREVIEWED, ruling=ruling, closed_at=timezone.now()
+    )
     Event.objects.bulk_create(
         Event(kind=Event.Kind.CLOSED, post_id=post, details={"ruling": ruling.pk})
         for post in posts.values()

@@ -15,7 +15,7 @@ def hold_controls() -> Controls:
 
 def mark_stale(which: Q) -> None:
     """The chores worker triages them again within seconds."""
-    Task.objects.filter(which).exclude(state=Task.State.CANCELLED).update(stale=True)
+    Task.of_posts.filter(which).exclude(state=Task.State.CANCELLED).update(stale=True)
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotations.label import Label, sorted_terms
 from moderation.models import Action, Controls, Decision, Revision, Ruling, Source, Task
-from moderation.triage.risk import risk
+from moderation.triage.risk import VOTED_ON, risk
 from moderation.triage.routing import Router
 from moderation.watch.lists import active_threads, watchlist
 from moderation.watch.matching import Match
@@ -33,12 +33,15 @@ class Placer:
         was_scored = task.score is not None
         task.score = prediction.value["scores"]["offensive"] if prediction else None
         matches = self.watchlist.find(revision.text, revision.language)
+        if task.state == State.DONE and task.line == Task.Line.COLLECTION:
+            return None
         if task.state == State.DONE and not _allowed_unaware(post.decision, matches):
             return None
         reason = self._reason(task, matches)
         if task.state in (State.AUTOMATED, State.UNREVIEWED) and not reason:
             return None
         if task.state in CLOSED:
+            task.kind = Task.Kind.REVIEW
             task.state, task.queued_at = State.WAITING, timezone.now()
         elif task.state == State.UNSCORED and revision.state != Revision.State.WAITING:
             task.state = State.WAITING
@@ -57,12 +60,14 @@ class Placer:
             if task.state == State.WAITING and not reason:
                 decision = self._automate(task, label)
         task.risk = risk(revision, label, task.reason, is_threat="threat" in categories)
+        task.risk += VOTED_ON * (task.kind != Task.Kind.REVIEW)
         return decision
 
     def _reason(self, task: Task, matches: list[Match]) -> str:
         post = task.revision.post
         before = "" if task.state == State.DONE else task.reason
         reasons = {
+            Reason.DRAWN: post.hides_prediction,
             Reason.SURVEY: before == Reason.SURVEY,
             # The checks that someone passed on are the doubtful ones, and must stay in the count.
             Reason.SPOT_CHECK: before == Reason.SPOT_CHECK and task.needs_person,
@@ -74,7 +79,7 @@ class Placer:
 
     def _automate(self, task: Task, label: Label) -> Decision | None:
         revision = task.revision
-        if task.needs_person or task.kind != Task.Kind.REVIEW:
+        if task.needs_person:
             return None
         if standing := revision.post.decision:
             # It was back only for a watch, which has ended.
@@ -86,9 +91,10 @@ class Placer:
         if task.draw < self.controls.spot_percent / 100:
             task.reason = Reason.SPOT_CHECK
             return None
-        task.state = State.AUTOMATED
+        task.state, task.closed_at = State.AUTOMATED, task.closed_at or timezone.now()
         return Decision(
             revision=revision,
+            queue=task.queue,
             prediction=revision.prediction,
             value=label.to_json(),
             action=task.ruling.kind,

@@ -16,7 +16,8 @@ def save_queue(queue: Queue, members: Iterable[User], *, by: User | None) -> Non
     queue.members.set(members)
     if queue.retired:
         queue.routes.all().delete()
-    details = {name: getattr(queue, name) for name in ("id", "policy", "target_minutes", "retired")}
+    names = ("id", "policy", "target_minutes", "opinion_percent", "opinions", "retired")
+    details = {name: getattr(queue, name) for name in names}
     details["members"] = [member.pk for member in members]
     Event.objects.create(kind=Event.Kind.QUEUE_SAVED, user=by, details=details)
     mark_stale(WAITING)

@@ -8,6 +8,8 @@ UNKNOWN_RISK = 0.5
 # The model's part runs from 0 to 3.
 PER_REPORT, MOST_REPORTS = 0.15, 5
 WATCHED, DRAWN, THREAT = 1.0, 4.0, 10.0
+# Work that is half done comes before its like, and an appeal before all but threats and samples.
+VOTED_ON, APPEALED = 1.0, 3.9
 
 
 def model_risk(revision: Revision, label: Label) -> float:
@@ -23,7 +25,7 @@ def risk(revision: Revision, label: Label, reason: str, *, is_threat: bool) -> f
     value = model_risk(revision, label) + PER_REPORT * min(revision.post.reports, MOST_REPORTS)
     if is_threat:
         return value + THREAT
-    if reason in (Task.Reason.SURVEY, Task.Reason.SPOT_CHECK):
+    if reason in (Task.Reason.DRAWN, Task.Reason.SURVEY, Task.Reason.SPOT_CHECK):
         # A random sample says nothing if only its risky part gets read.
         return DRAWN
     return value + WATCHED * (reason in (Task.Reason.WATCH_TERM, Task.Reason.THREAD))

@@ -10,11 +10,17 @@ from moderation.wellbeing.exposure import named_subjects
 class Router:
     def __init__(self) -> None:
         self.routes = list(Route.objects.select_related("queue"))
-        self.default = Queue.objects.get(is_default=True)
+        homes = Queue.objects.filter(Q(is_default=True) | Q(collection__isnull=False))
+        self.homes = {queue.collection_id: queue for queue in homes}
 
     def queue_for(self, revision: Revision, label: Label, score: float | None) -> Queue:
+        if collection := self.homes.get(revision.post.source_id):
+            return collection
+        # The queue's name would give a blind check away, but a threat must reach its people.
+        if revision.post.hides_prediction and "threat" not in (label.categories or ()):
+            label, score = Label(), None
         fitting = (route.queue for route in self.routes if _fits(route, revision, label, score))
-        return next(fitting, self.default)
+        return next(fitting, self.homes[None])
 
 
 def queues_of(user: User) -> QuerySet[Queue]:

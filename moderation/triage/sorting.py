@@ -11,6 +11,7 @@ from moderation.triage.placing import CLOSED, Placer
 
 AT_ONCE = 500
 PLACE = ("state", "queue_id", "risk", "score", "severe", "subjects", "reason", "ruling_id")
+WITH_STATE = ("kind", "queued_at", "closed_at")
 
 
 @transaction.atomic
@@ -30,7 +31,7 @@ def triage(ids: Sequence[int]) -> None:
             )
     # An upsert, since bulk_update builds a CASE for every cell and is many times slower.
     Task.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=[*PLACE, "queued_at"]
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=[*PLACE, *WITH_STATE]
     )
     Task.objects.filter(pk__in=ids, stale=True).update(stale=False)
     Event.objects.bulk_create(reopened)

@@ -7,7 +7,7 @@ from django.db.models import Count, F, Max, Q, Sum
 from django.utils import timezone
 
 from moderation.models import Task
-from moderation.models.work import IS_CURRENT
+from moderation.models.work import IS_CURRENT, IS_LIVE
 
 LATELY = timedelta(hours=1)
 MOST_LISTED = 10
@@ -16,7 +16,7 @@ FEWEST_POSTS = 2
 
 def hottest(field: str) -> list[Any]:
     """The threads or authors with the most posts that are likely abusive."""
-    recent = Task.objects.filter(created_at__gt=timezone.now() - LATELY)
+    recent = Task.of_posts.filter(IS_LIVE, created_at__gt=timezone.now() - LATELY)
     current = recent.filter(IS_CURRENT)
     groups: Any = current.values(
         name=F(f"revision__post__{field}"),

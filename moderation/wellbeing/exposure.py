@@ -26,8 +26,12 @@ def named_subjects(holder: Label | Identity) -> set[str]:
 def subjects(label: Label, revision: Revision) -> str:
     """Whom a post attacks, and whom it or its context only names, since the model misses some."""
     text = f"{revision.text}\n{revision.thread_title}\n{revision.parent_text}"
-    words = [text[start:end] for start, end in find_words(text)]
-    languages = ("tr", "ar", "en") if revision.language == "mixed" else (revision.language,)
-    named = [found.identity for each in languages for found in find_mentions(words, each)]
-    found = named_subjects(label).union(*map(named_subjects, named))
+    found = named_subjects(label) | mentioned_subjects(text, revision.language)
     return f" {' '.join(sorted(found))} "
+
+
+def mentioned_subjects(text: str, language: str) -> set[str]:
+    words = [text[start:end] for start, end in find_words(text)]
+    languages = ("tr", "ar", "en") if language == "mixed" else (language,)
+    named = [found.identity for each in languages for found in find_mentions(words, each)]
+    return set().union(*map(named_subjects, named))

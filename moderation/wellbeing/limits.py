@@ -25,6 +25,9 @@ def bearable(user: User) -> Q:
 def is_shielded_from(user: User, task: Task) -> bool:
     """For lists, which fold such a post's text away."""
     own = wellbeing_of(user)
+    if task.reason == Task.Reason.DRAWN and task.state != Task.State.DONE:
+        # Folding only the severe ones would give the prediction away.
+        task = Task()
     is_avoided = any(task.severe is None or f" {each} " in task.subjects for each in own.avoided)
     is_covered = task.severe is not False and (own.cover_severe or own.severe_per_hour is not None)
     return is_avoided or is_covered or (own.mask_spans and (task.score or 1) >= 0.2)

@@ -2,6 +2,7 @@
 
 import { Sitting } from "./breaks.js";
 import { Hand } from "./hand.js";
+import { askForNote, isWriting } from "./notes.js";
 import { calm, tell, warn } from "./notices.js";
 import { Post } from "./post.js";
 import { parse, send } from "./server.js";
@@ -36,7 +37,7 @@ export class Desk {
     const element = this.card ?? this.post?.element ?? this.hand.lull;
     document.querySelector("[data-command=undo]").disabled = !this.done.length && !this.saving;
     // While a note is being written, its post stays, or the rest of the note would act as keys.
-    if (element === this.stage.firstElementChild || document.getElementById("escalation").open) return;
+    if (element === this.stage.firstElementChild || isWriting()) return;
     this.stage.replaceChildren(...(element ? [element] : []));
     this.post?.enter();
     scrollTo(0, 0);
@@ -54,7 +55,7 @@ export class Desk {
 
   /** Keys that were meant for the post that was on screen must not edit the one that came back. */
   isStray(event) {
-    if (document.getElementById("escalation").open) return false;
+    if (isWriting()) return false;
     return (this.hasComeBack &&= this.isHasty(event));
   }
 
@@ -67,9 +68,18 @@ export class Desk {
     }
     const decision = choose(post);
     if (post.editor.pending) return warn("no-category");
+    if (post.kind === "audit") return this.audit(post, decision);
     if (!decision.verdict && !decision.other_reason) return warn("no-verdict");
     const outcome = decision.other_reason ? "other" : decision.action;
     this.finish(post, "decision", { ...decision, grace: true, copies: post.withCopies, edited: post.label.edited.length > 0 }, outcome);
+  }
+
+  audit(post, decision) {
+    const { label } = post;
+    const conclude = (outcome, body) => this.finish(post, "audit", { ...body, outcome, grace: true }, outcome);
+    if (label.equals(label.original) && (label.original.otherReason || !decision.other_reason)) return conclude("upheld");
+    if (!decision.verdict && !decision.other_reason) return warn("no-verdict");
+    askForNote("overturning", post, (reason) => conclude("overturned", { ...decision, reason }));
   }
 
   async finish(post, way, body = {}, outcome = way) {

@@ -6,10 +6,10 @@ const DETAILS = Object.keys(NO_DETAILS);
 export class Label {
   isVerdictChosen = false;
 
-  constructor(editor, { draft: draftId, predicted, policy, usualTargets }, offers, undone) {
-    Object.assign(this, { editor, predicted, policy, usualTargets });
+  constructor(editor, { draft: draftId, start, policy, usualTargets }, offers, undone) {
+    Object.assign(this, { editor, start, policy, usualTargets });
     this.draftKey = `hakem-draft-${draftId}`;
-    this.original = { verdict: "", ...NO_DETAILS, ...predicted };
+    this.base = this.original = { verdict: "", action: null, ...NO_DETAILS, ...start };
     const draft = undone ?? JSON.parse(sessionStorage.getItem(this.draftKey)) ?? this.original;
     // A term in a draft may have been retired since.
     const offered = (name) => draft[name].filter((item) => offers(name, item.category ?? item));
@@ -38,8 +38,12 @@ export class Label {
   }
 
   get edited() {
-    const { value, original } = this;
-    return ["verdict", ...DETAILS].filter((name) => comparable(value[name]) !== comparable(original[name]));
+    return this.differences(this.original);
+  }
+
+  differences(other) {
+    const { value } = this;
+    return ["verdict", ...DETAILS].filter((name) => comparable(value[name]) !== comparable(other[name]));
   }
 
   /** Abuse has a place and a strength, and hate a target: left blank, they are unknown. */
@@ -86,6 +90,8 @@ export class Label {
   chooseVerdict(verdict) {
     const { targets, groups } = this.fields;
     const hasAny = targets.length || groups.length;
+    // Someone else's action went with their verdict.
+    if (verdict !== this.fields.verdict && this.fields.action === this.base.action) this.fields.action = null;
     this.isVerdictChosen = true;
     if (verdict === "offensive" && hasAny) {
       this.putAside = { targets, groups };
@@ -105,7 +111,20 @@ export class Label {
   }
 
   get isChanged() {
-    return Boolean(this.edited.length || this.fields.action);
+    return this.edited.length > 0 || this.fields.action !== this.original.action;
+  }
+
+  /** Whether saving would give just this label and action. */
+  equals(other) {
+    return !this.differences(other).length && this.action === (other.action ?? this.policy[other.verdict]);
+  }
+
+  /** Go on from one of the labels that are side by side. */
+  take(other) {
+    this.base = other;
+    this.isVerdictChosen = Boolean(other.verdict);
+    this.fill(other);
+    this.remember();
   }
 
   remember() {
@@ -121,6 +140,7 @@ export class Label {
     this.discarded = this.isChanged ? this.draft : null;
     this.isVerdictChosen = false;
     this.putAside = null;
+    this.base = this.original;
     this.fill(next);
     this.remember();
   }

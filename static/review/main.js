@@ -2,14 +2,12 @@
 
 import { Desk } from "./desk.js";
 import { press } from "./keys.js";
+import { askForNote, followNotes } from "./notes.js";
 import { calm } from "./notices.js";
 import { followSelection } from "./pointer.js";
 
 const stage = document.getElementById("stage");
-const escalation = document.getElementById("escalation");
-const note = document.getElementById("note");
 const desk = new Desk(stage);
-let noted; // the post that the note is about
 
 // These leave the post or card behind, so a hasty press must not reach them.
 const FINAL = {
@@ -27,11 +25,8 @@ const OTHER = {
   bringBack: ({ url }) => desk.bringBack(url),
   mask: () => desk.post.toggleMask(),
   discard: () => desk.post.discard(),
-  escalate() {
-    noted = desk.post;
-    note.value = noted.note ?? "";
-    escalation.showModal();
-  },
+  take: ({ side }) => desk.post.take(Number(side)),
+  escalate: () => askForNote("escalation", desk.post, (note) => desk.finish(desk.post, "escalation", { note })),
 };
 
 function activate(control, event) {
@@ -64,18 +59,7 @@ new ResizeObserver(() => desk.post?.reading.draw()).observe(stage);
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => document.activeElement.blur());
 }
-escalation.addEventListener("close", () => desk.draw());
-note.addEventListener("input", () => (noted.note = note.value));
-note.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  event.stopPropagation();
-  note.form.querySelector(".primary").click();
-});
-note.form.addEventListener("submit", ({ submitter }) => {
-  escalation.close();
-  if (submitter.value === "send" && noted === desk.post) desk.finish(noted, "escalation", { note: note.value });
-});
+followNotes(desk);
 
 for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
   const signOfLife = () => {

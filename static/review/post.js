@@ -9,10 +9,13 @@ import { Words } from "./words.js";
 
 export class Post {
   heldAt = Date.now();
+  notes = {}; // by dialog, kept until the post is saved
 
   constructor(element, draft) {
     const data = JSON.parse(element.querySelector("script").textContent);
     this.element = element;
+    this.kind = data.kind;
+    this.sides = data.sides;
     this.id = element.dataset.review;
     this.urls = element.dataset;
     this.editor = new SpanEditor(new Words(data.text), {
@@ -25,7 +28,7 @@ export class Post {
     });
     this.reading = new Reading(element, this.editor, data.matches);
     // The model's spans are the ones to mask, whatever a draft has done to them.
-    this.editor.value = data.predicted?.spans ?? [];
+    this.editor.value = data.masks;
     this.reading.mask(data.masked);
     this.label = new Label(this.editor, data, (name, key) => this.offers(name, key), draft);
     followPointer(this.reading);
@@ -45,7 +48,9 @@ export class Post {
 
   /** Nobody has checked words that stayed masked. */
   get accepted() {
-    return this.reading.wasUnmasked || !this.reading.masks.length ? this.label.whole : this.label.checked;
+    const { label, reading } = this;
+    const decision = reading.wasUnmasked || !reading.masks.length ? label.whole : label.checked;
+    return label.base.otherReason && label.equals(label.base) ? { ...(decision.verdict ? decision : { action: label.action }), other_reason: true } : decision;
   }
 
   get withCopies() {
@@ -72,6 +77,12 @@ export class Post {
     this.draw();
   }
 
+  take(index) {
+    this.taken = index;
+    this.label.take(this.sides[index]);
+    this.draw();
+  }
+
   discard() {
     this.label.discardOrRestore();
     this.draw();
@@ -84,18 +95,35 @@ export class Post {
 
   draw() {
     const { element, label } = this;
-    const { value, edited } = label;
+    const { value } = label;
     for (const input of element.querySelectorAll(".judgement input")) {
       input.checked = [value[input.name]].flat().map(String).includes(input.value);
     }
     element.querySelector(".judgement").inert = this.isCovered;
     element.classList.toggle("harmless", value.verdict === "none");
-    const verb = label.predicted && !edited.length ? "accept" : "save";
-    const phrase = this.isHidden ? "show-post" : value.verdict ? `${verb}-${value.action}` : "no-verdict";
-    element.querySelector(".decide .primary span").textContent = say(phrase);
+    element.querySelector(".decide .primary span").textContent = say(this.nextStep);
+    this.drawSides();
     const discard = element.querySelector("[data-command=discard]");
     discard.hidden = !label.isChanged && !label.discarded;
     discard.lastChild.textContent = say(label.isChanged ? "discard" : "restore");
     this.reading.draw();
+  }
+
+  get nextStep() {
+    const { label } = this;
+    if (this.isHidden) return "show-post";
+    if (this.kind === "audit") return label.equals(label.original) ? "uphold" : "overturn";
+    if (!label.fields.verdict && !label.base.otherReason) return this.kind === "adjudication" ? "no-choice" : "no-verdict";
+    return `${label.start && !label.edited.length ? "accept" : "save"}-${label.action}`;
+  }
+
+  /** J belongs to the side after the one that was last taken. */
+  drawSides() {
+    const next = ((this.taken ?? -1) + 1) % this.sides.length;
+    this.element.querySelectorAll("[data-command=take]").forEach((button, index) => {
+      button.ariaPressed = this.label.equals(this.sides[index]);
+      if (index === next) button.dataset.key = "j";
+      else delete button.dataset.key;
+    });
   }
 }

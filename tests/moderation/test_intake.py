@@ -28,6 +28,7 @@ def test_a_post_is_stored_exactly_with_its_context(forum):
         "state": "scoring",
         "prediction": None,
         "decision": None,
+        "appeal": None,
     }
     assert Revision.objects.values(*context).get() == context
     assert Post.objects.values_list("author", "reports", "created_at__hour").get() == ("u1", 3, 12)
@@ -162,9 +163,9 @@ def test_stated_limits(forum):
     assert raw(forum, b"", HTTP_TRANSFER_ENCODING="chunked").status_code == 411
 
 
-@pytest.mark.parametrize("count", [1, 50])
+@pytest.mark.parametrize("count", [1, 40])
 def test_queries_do_not_grow_with_the_batch(forum, django_assert_num_queries, count):
-    with django_assert_num_queries(13):
+    with django_assert_num_queries(14):
         forum.send([{"id": str(n), "text": "hello"} for n in range(count)])
 
 

@@ -30,7 +30,7 @@ def test_the_riskiest_comes_first_then_the_oldest(forum, first):
     assert first.lease().status_code == 204
 
 
-@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("real_commits")
 def test_eight_requests_at_once_over_two_posts_make_two_leases(forum, person):
     queue(forum, 0.5, 0.6)
     responses = at_once([person(f"moderator{n}").lease for n in range(8)])
@@ -38,7 +38,7 @@ def test_eight_requests_at_once_over_two_posts_make_two_leases(forum, person):
     assert Review.objects.values("task").distinct().count() == 2
 
 
-@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("real_commits")
 def test_submits_at_once_make_one_decision(first, review):
     responses = at_once([lambda: first.decide(review, INSULT)] * 4)
     assert sorted(response.status_code for response in responses) == [200, 200, 200, 201]
@@ -109,7 +109,7 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
     forum, first, django_assert_num_queries
 ):
     queue(forum, 0.5)
-    with django_assert_num_queries(10):
+    with django_assert_num_queries(11):
         review = first.lease().json()
-    with django_assert_num_queries(20):
+    with django_assert_num_queries(23):
         first.decide(review, INSULT)

@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 
 from moderation.models import Review, User, Wellbeing
-from moderation.review.order import lines_for
+from moderation.review.order import Desk, lines_for
 from tests.helpers import arrive, queue_predicted, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -57,7 +57,7 @@ def test_someone_at_their_cap_is_told_why_and_served_through_an_index(forum):
     client = signed_in("moderator")
     choose("moderator", severe_per_hour=0)
     assert "reached your limit" in client.post("/review/next/").text
-    plan = lines_for(User.objects.get())[0][:1].explain()
+    plan = lines_for(Desk(User.objects.get()))[0][:1].explain()
     assert "by_severity" in plan
     assert "TEMP B-TREE" not in plan
 

@@ -23,7 +23,7 @@ from moderation.models import (
     Ruling,
 )
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.triage.posts import SearchForm, rows_of
+from moderation.pages.triage.posts import SearchForm, rows_of, with_details
 from moderation.policy.wording import VERDICT_NAMES
 from moderation.review.outcomes import MOST_AT_ONCE
 
@@ -71,7 +71,7 @@ def bulk(request: SignedInRequest) -> HttpResponse:
         "revisions": ",".join(map(str, revisions)),
         "count": posts.count(),
         "decided": posts.filter(decision__user__isnull=False).count(),
-        "rows": rows_of(posts, request.user, PREVIEWED),
+        "rows": rows_of(list(with_details(posts)[:PREVIEWED]), request.user),
     }
     return render(request, "triage/bulk.html", context)
 

@@ -1,5 +1,6 @@
 """Find posts, and see one's history."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -9,9 +10,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
+from annotations.models import Term
 from moderation.find.search import find_posts
+from moderation.log.timeline import timeline
 from moderation.models import (
     Action,
+    Appeal,
+    Gold,
     Post,
     Role,
     Ruling,
@@ -20,25 +25,16 @@ from moderation.models import (
     User,
 )
 from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.listing import ANY, PAGE, ListForm, choice, one_of, own_tasks, search_field
 from moderation.policy.wording import LANGUAGE_NAMES
+from moderation.supervision.comparison import against_model, compare
+from moderation.supervision.gold import can_be_gold
 from moderation.wellbeing.limits import is_shielded_from
 
-PAGE = 50
-ANY = ("", gettext_lazy("Any"))
 
-
-def _choice(label: Any, choices: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, choices=choices, required=False)
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(
-        label=gettext_lazy("Search"),
-        max_length=2000,
-        required=False,
-        widget=forms.SearchInput({"dir": "auto"}),
-    )
-    by = _choice(
+class SearchForm(ListForm):
+    q = search_field()
+    by = choice(
         gettext_lazy("In"),
         {
             "text": gettext_lazy("Text"),
@@ -48,7 +44,7 @@ class SearchForm(forms.Form):
             "thread": gettext_lazy("Thread's id"),
         },
     )
-    state = _choice(
+    state = choice(
         gettext_lazy("Status"),
         [
             ANY,
@@ -58,38 +54,29 @@ class SearchForm(forms.Form):
             ("unreviewed", gettext_lazy("Unreviewed")),
         ],
     )
-    action = _choice(gettext_lazy("Action"), [ANY, *Action.choices])
-    language = _choice(gettext_lazy("Language"), [ANY, *LANGUAGE_NAMES.items()])
-    source = forms.ModelChoiceField(
-        Source.objects.order_by("name"),
-        label=gettext_lazy("Source"),
-        empty_label=ANY[1],
-        required=False,
-    )
+    action = choice(gettext_lazy("Action"), [ANY, *Action.choices])
+    language = choice(gettext_lazy("Language"), [ANY, *LANGUAGE_NAMES.items()])
+    source = one_of(Source.objects.order_by("name"), gettext_lazy("Source"))
     hours = forms.IntegerField(
         label=gettext_lazy("Last hours"), min_value=1, max_value=100_000, required=False
     )
     ruling = forms.ModelChoiceField(Ruling.objects.all(), widget=forms.HiddenInput, required=False)
-    before = forms.IntegerField(
-        widget=forms.HiddenInput, min_value=1, max_value=2**62, required=False
-    )
 
     def posts(self) -> QuerySet[Post]:
         """On every page."""
-        if not self.is_valid():
-            return Post.objects.none()
-        given = {name: value for name, value in self.cleaned_data.items() if value}
-        given.pop("before", None)
-        return find_posts(**given)
+        return find_posts(**self.filters) if self.is_valid() else Post.objects.none()
 
 
-def rows_of(posts: QuerySet[Post], user: User, most: int) -> list[dict[str, Any]]:
-    related = posts.select_related("source", "revision", "decision__user", "decision__ruling")
+def with_details(posts: QuerySet[Post]) -> QuerySet[Post]:
+    return posts.select_related("source", "revision", "decision__user", "decision__ruling")
+
+
+def rows_of(posts: Sequence[Post], user: User) -> list[dict[str, Any]]:
+    tasks = own_tasks(post.revision_id for post in posts)
     return [
         {"post": post, "task": task, "is_shielded": is_shielded_from(user, task)}
-        for post in related.prefetch_related("revision__tasks")[:most]
-        if post.revision
-        for task in post.revision.tasks.all()
+        for post in posts
+        if (task := tasks.get(post.revision_id))
     ]
 
 
@@ -97,21 +84,27 @@ def rows_of(posts: QuerySet[Post], user: User, most: int) -> list[dict[str, Any]
 @requires(Role.SUPERVISOR)
 def posts(request: SignedInRequest) -> HttpResponse:
     form = SearchForm(request.GET)
-    found = form.posts()
-    if before := form.cleaned_data.get("before"):
-        found = found.filter(pk__lt=before)
-    rows = rows_of(found, request.user, PAGE + 1)
-    older = rows[PAGE - 1]["post"].pk if len(rows) > PAGE else None
-    return render(request, "triage/posts.html", {"form": form, "rows": rows[:PAGE], "older": older})
+    found, older = form.page_of(with_details(form.posts()))
+    context = {"form": form, "rows": rows_of(found, request.user), "older": older}
+    return render(request, "triage/posts.html", context)
 
 
 @require_safe
 @requires(Role.SUPERVISOR)
 def post(request: SignedInRequest, id: int) -> HttpResponse:
-    found = get_object_or_404(Post.objects.select_related("source"), pk=id)
-    tasks = Task.objects.filter(revision__post=found).select_related("revision", "queue")
-    tasks = tasks.prefetch_related("revision__decisions__user", "revision__decisions__ruling")
-    wordings = [
-        (task, is_shielded_from(request.user, task)) for task in tasks.order_by("-id")[:PAGE]
-    ]
-    return render(request, "triage/post.html", {"post": found, "wordings": wordings})
+    found = get_object_or_404(with_details(Post.objects.all()), pk=id)
+    tasks = Task.of_posts.filter(revision__post=found).select_related("revision", "queue")
+    context = {
+        "post": found,
+        "wordings": [
+            (task, is_shielded_from(request.user, task)) for task in tasks.order_by("-id")[:PAGE]
+        ],
+        "steps": timeline(found),
+        "appeal": Appeal.objects.filter(revision=found.revision_id).first(),
+        "is_gold": Gold.objects.filter(revision=found.revision_id).exists(),
+        "can_be_gold": can_be_gold(found),
+    }
+    if decision := found.decision:
+        sides = against_model(decision)
+        context["sides"] = compare(decision.revision.text, sides, list(Term.objects.all()))
+    return render(request, "triage/post.html", context)

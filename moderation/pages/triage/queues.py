@@ -17,6 +17,7 @@ from moderation.models import (
     User,
 )
 from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.fields import percent
 from moderation.pages.triage.routes import described_routes
 from moderation.policy.wording import VERDICT_NAMES
 from moderation.triage.backlog import backlogs, last_day
@@ -35,6 +36,14 @@ class QueueForm(forms.ModelForm):  # type: ignore[type-arg]
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
+    opinion_percent = percent(
+        gettext_lazy("Posts that get several opinions, in percent"),
+        least=0,
+        help_text=gettext_lazy("If they disagree, one more person settles it."),
+    )
+    opinions = forms.TypedChoiceField(
+        label=gettext_lazy("Opinions on each"), choices={2: "2", 3: "3"}, coerce=int
+    )
     retired = forms.BooleanField(
         label=gettext_lazy("Retired"),
         help_text=gettext_lazy("Its rules are deleted, and its posts go to the other queues."),
@@ -43,7 +52,7 @@ class QueueForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Queue
-        fields = ("name", "target_minutes", "members", "retired")
+        fields = ("name", "target_minutes", "members", "opinion_percent", "opinions", "retired")
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -56,7 +65,7 @@ class QueueForm(forms.ModelForm):  # type: ignore[type-arg]
         self.order_fields(["name", "target_minutes", "members", *VERDICT_NAMES])
         if self.instance.is_default:
             del self.fields["members"]
-        if self.instance.is_default or not self.instance.pk:
+        if self.instance.is_default or self.instance.collection_id or not self.instance.pk:
             del self.fields["retired"]
 
 

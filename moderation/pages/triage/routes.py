@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotations.models import Term
 from moderation.models import (
     Queue,
     Role,
@@ -17,7 +16,7 @@ from moderation.models import (
     Source,
 )
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.fields import chips, percent, subject_choices
+from moderation.pages.fields import category_choices, chips, percent, subject_choices
 from moderation.policy.wording import LANGUAGE_NAMES
 from moderation.triage.queues import delete_route, raise_route, save_route
 
@@ -26,21 +25,19 @@ def _sources() -> list[tuple[int, str]]:
     return list(Source.objects.order_by("name").values_list("id", "name"))
 
 
-def _categories() -> list[tuple[str, str]]:
-    return [(term.key, term.name) for term in Term.objects.filter(kind=Term.Kind.CATEGORY)]
-
-
 def _subjects() -> list[tuple[str, str]]:
     return [choice for _kind, choices in subject_choices() for choice in choices]
 
 
 class RouteForm(forms.ModelForm):  # type: ignore[type-arg]
     queue = forms.ModelChoiceField(
-        Queue.objects.filter(retired=False), label=gettext_lazy("Send to"), empty_label=None
+        Queue.objects.filter(retired=False, collection=None),
+        label=gettext_lazy("Send to"),
+        empty_label=None,
     )
     languages = chips(gettext_lazy("Language"), LANGUAGE_NAMES)
     sources = chips(gettext_lazy("Source"), _sources, coerce=int)
-    categories = chips(gettext_lazy("Categories"), _categories)
+    categories = chips(gettext_lazy("Categories"), category_choices)
     subjects = chips(gettext_lazy("Targets and groups"), _subjects)
     least_percent = percent(gettext_lazy("Lowest score, in percent"), required=False)
     least_reports = forms.IntegerField(

@@ -9,7 +9,7 @@ from moderation.models import (
     Task,
     User,
 )
-from moderation.review.order import lines_for
+from moderation.review.order import Desk, lines_for
 from moderation.triage.alerts import send_alerts
 from moderation.triage.backlog import backlogs
 from moderation.triage.chores import catch_up
@@ -20,6 +20,7 @@ from tests.helpers import (
 )
 
 POLICY = {"none": "allow", "offensive": "hide", "hate": "remove", "target_minutes": 30}
+POLICY |= {"opinion_percent": 0, "opinions": 2}
 
 
 def add_queue(admin, name, *members, **rule):
@@ -128,7 +129,7 @@ def test_each_alert_goes_once_to_those_who_asked_and_holds_no_post(forum, settin
 
 
 def test_the_next_post_needs_no_sorting_whatever_the_filters(first):
-    plan = lines_for(User.objects.get(), with_copies=True)[0][:1].explain()
+    plan = lines_for(Desk(User.objects.get(), with_copies=True))[0][:1].explain()
     assert "riskiest_first" in plan.splitlines()[0]
     assert "TEMP B-TREE" not in plan
 

@@ -1,5 +1,6 @@
 """Whatever people and rules do, in whatever order, no post is lost and no label goes astray."""
 
+import re
 from contextlib import suppress
 from datetime import timedelta
 from random import Random
@@ -7,30 +8,38 @@ from uuid import uuid4
 
 import pytest
 from django.core.exceptions import ValidationError
-from django.db.models import F
+from django.db.models import Count, F
 from django.utils import timezone
 
 from annotations.export import settled_labels
-from annotations.models import Term
+from annotations.models import StoredLabel, Term
 from moderation.capacity.rulings import set_closing
 from moderation.find.bulk import decide_in_bulk
 from moderation.find.reversal import reverse
-from moderation.models import Post, Review, Ruling, Task, User, WatchTerm
+from moderation.models import Decision, Post, Queue, Review, Ruling, Task, User, WatchTerm
 from moderation.review.outcomes import upheld
 from moderation.scoring.leases import unleased
+from moderation.supervision.votes import standing_votes
 from moderation.triage.chores import catch_up
 from moderation.triage.closing import close_old
 from moderation.watch.lists import watch_term
-from tests.helpers import arrive, automate, run_out_leases
+from tests.helpers import INSULT, arrive, automate, draw, run_out_leases
 
 TEXTS = ["you idiot zorp", "you idiot, again", "YOU IDIOT ZORP", "you seem nice"]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_random_day_keeps_the_books_straight(forum, first, person, seed):
+@pytest.mark.parametrize("seed", range(5))
+def test_a_random_day_keeps_the_books_straight(
+    forum, first, second, person, supervisor, seed, monkeypatch
+):
     random, boss = Random(seed), person("boss", "supervisor")
     admin = User.objects.create(username="admin", role="admin")
     reviews = []
+    monkeypatch.setattr("moderation.supervision.checks.random", random.random)
+    monkeypatch.setattr(Task._meta.get_field("draw"), "_get_default", random.random)
+    draw(blind=10, audit=50, gold=20)
+    Queue.objects.update(opinion_percent=40)
+    auditor = person("supervisor", "supervisor")
 
     def send():
         post_id, score = str(random.randrange(10)), random.choice([0.01, 0.2, 0.6, 0.99])
@@ -42,7 +51,7 @@ def test_a_random_day_keeps_the_books_straight(forum, first, person, seed):
             arrive(forum, post_id, score, text)
 
     def lease():
-        who = random.choice([first, boss])
+        who = random.choice([first, second, boss])
         if (answer := who.lease(copies=True)).status_code == 201:
             reviews.append((who, answer.json()))
 
@@ -56,6 +65,19 @@ def test_a_random_day_keeps_the_books_straight(forum, first, person, seed):
             )
             if verb == "undo" and answer.status_code == 201:
                 reviews.append((who, answer.json()))
+
+    def audit():
+        found = re.search(r'data-review="(\d+)"', supervisor.post("/audit/next/").text)
+        finding = {"outcome": random.choice(["upheld", "overturned"]), "reason": "Why", **INSULT}
+        if found:
+            auditor.do({"id": found[1]}, "audit", **finding)
+            reviews.append((auditor, {"id": found[1]}))
+        ids = Decision.objects.order_by("id").values_list("id", flat=True)
+        boss.audit({"id": random.choice([0, *ids][-5:])}, **finding)
+
+    def appeal():
+        forum.post("/api/v1/appeals/", {"id": random.randrange(10)})
+        supervisor.post(f"/gold/{random.randrange(10)}/")
 
     def bulk():
         revisions = [
@@ -81,6 +103,9 @@ def test_a_random_day_keeps_the_books_straight(forum, first, person, seed):
         close_old()
 
     steps = [send, lease, act] * 4 + [
+        audit,
+        audit,
+        appeal,
         bulk,
         take_back,
         take_back,
@@ -95,7 +120,7 @@ def test_a_random_day_keeps_the_books_straight(forum, first, person, seed):
 
 
 def check_the_books():
-    for task in Task.objects.filter(revision=F("revision__post__revision")).select_related(
+    for task in Task.of_posts.filter(revision=F("revision__post__revision")).select_related(
         "revision__post__decision"
     ):
         decision = task.revision.post.decision
@@ -106,5 +131,10 @@ def check_the_books():
     leased = Task.objects.filter(state="leased")
     assert {*leased.values_list("id")} == {*Review.objects.filter(state="open").values_list("task")}
     assert not Post.objects.exclude(decision=None).exclude(decision__in=upheld()).exists()
+    waiting = Task.objects.filter(kind="audit", state__in=("waiting", "leased"))
+    assert not waiting.exclude(subject__in=upheld().filter(superseded_by=None)).exists()
+    assert not standing_votes().values("revision", "user").annotate(n=Count("id")).filter(n__gt=1)
+    votes = StoredLabel.objects.filter(state="vote")
+    assert {*votes.values_list("id")} == {*standing_votes().values_list("training_label")}
     resting = upheld().filter(superseded_by=None).exclude(training_label=None)
     assert {*settled_labels().values_list("id")} == {*resting.values_list("training_label")}

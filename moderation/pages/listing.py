@@ -1,0 +1,61 @@
+"""Long lists: filtered by a form, and paged by id, so that old pages are as quick as new ones."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Model, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from moderation.models import Task
+
+Row = TypeVar("Row", bound=Model)
+
+PAGE = 50
+ANY = ("", _("Any"))
+
+
+def choice(label: Any, choices: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=choices, required=False)
+
+
+def one_of(rows: QuerySet[Any], label: Any) -> "forms.ModelChoiceField[Any]":
+    return forms.ModelChoiceField(rows, label=label, empty_label=ANY[1], required=False)
+
+
+def search_field() -> forms.CharField:
+    widget = forms.SearchInput({"dir": "auto"})
+    return forms.CharField(label=_("Search"), max_length=2000, required=False, widget=widget)
+
+
+def day_field(label: Any) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    bounds = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
+    return forms.DateField(label=label, required=False, widget=widget, validators=bounds)
+
+
+class ListForm(forms.Form):
+    before = forms.IntegerField(
+        widget=forms.HiddenInput, min_value=1, max_value=2**62, required=False
+    )
+
+    @property
+    def filters(self) -> dict[str, Any]:
+        given = self.cleaned_data.items() if self.is_valid() else ()
+        return {name: value for name, value in given if value and name != "before"}
+
+    def page_of(self, found: QuerySet[Row]) -> tuple[list[Row], int | None]:
+        """The rows, and the `before` of the next page. They must be ordered newest first."""
+        if not self.is_valid():
+            return [], None
+        if before := self.cleaned_data["before"]:
+            found = found.filter(pk__lt=before)
+        rows = list(found[: PAGE + 1])
+        return rows[:PAGE], rows[PAGE - 1].pk if len(rows) > PAGE else None
+
+
+def own_tasks(revisions: Iterable[int | None]) -> dict[int | None, Task]:
+    tasks = Task.of_posts.filter(revision__in=list(revisions))
+    return {task.revision_id: task for task in tasks}

@@ -1,0 +1,23 @@
+"""What a person is told of the audits that overturned their decisions."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from moderation.models import Audit, Decision, User
+from moderation.supervision.audits import made_by, standing_audits
+
+
+def feedback_for(user: User) -> QuerySet[Audit]:
+    """The newest first. Not while the supervisor can still undo one unseen."""
+    overturned = standing_audits().filter(result__announce_at__lte=timezone.now())
+    own = Decision.objects.filter(made_by(user), pk=OuterRef("decision"))
+    return overturned.filter(Exists(own)).order_by("-id")
+
+
+def unread_feedback(user: User) -> QuerySet[Audit]:
+    return feedback_for(user).filter(result__announce_at__gt=user.feedback_read_at)
+
+
+def mark_feedback_read(user: User) -> None:
+    user.feedback_read_at = timezone.now()
+    user.save(update_fields=["feedback_read_at"])

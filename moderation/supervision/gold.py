@@ -1,0 +1,69 @@
+"""Gold posts: settled ones that go round again unannounced, to score moderators."""
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.lookups import Exact
+from django.utils.translation import gettext as _
+
+from moderation.models import Controls, Decision, Event, Gold, Post, Review, Task, User
+from moderation.models.work import verdict_in
+from moderation.review.errors import ConflictError
+from moderation.review.outcomes import finish
+from moderation.supervision.checks import is_drawn, open_check
+
+# A filter on answers. If the gold post's decision is overturned, they are marked afresh.
+IS_RIGHT = Q(Exact(verdict_in("value"), verdict_in("revision__post__decision__value")))
+
+
+def gold_answers() -> QuerySet[Decision]:
+    """Only to posts that are still gold, so that unmarking an unfair one clears its misses."""
+    given = Decision.objects.filter(role=Decision.Role.GOLD, review__state=Review.State.DECIDED)
+    return given.filter(revision__in=usable_gold().values("revision"))
+
+
+def can_be_gold(post: Post) -> bool:
+    """Someone must have read it, and given a verdict."""
+    return bool(post.decision and post.decision.training_label_id and not post.decision.ruling_id)
+
+
+def usable_gold() -> QuerySet[Gold]:
+    """Gold rests while its post is edited, reopened or decided unread."""
+    current = Gold.objects.filter(revision=F("revision__post__revision"))
+    read = current.filter(revision__post__decision__ruling=None)
+    return read.filter(revision__post__decision__training_label__isnull=False)
+
+
+@transaction.atomic
+def mark_gold(post: Post, *, by: User) -> None:
+    if not can_be_gold(post):
+        raise ConflictError(_("Only a post that a person has read and settled can be gold."))
+    if Gold.objects.get_or_create(revision=post.revision, defaults={"user": by})[1]:
+        Event.objects.create(kind=Event.Kind.GOLD_MARKED, user=by, post=post)
+
+
+@transaction.atomic
+def unmark_gold(post: Post, *, by: User) -> None:
+    if Gold.objects.filter(revision__post=post).delete()[0]:
+        Event.objects.create(kind=Event.Kind.GOLD_UNMARKED, user=by, post=post)
+
+
+def slip_in_gold(user: User, wanted: Q) -> Task | None:
+    """Now and then, a task on a gold post that is new to this person, and fits the filter."""
+    if not is_drawn(Controls.objects.get().gold_percent):
+        return None
+    seen = Review.objects.filter(user=user, task__revision=OuterRef("revision"))
+    decided = Decision.objects.filter(user=user, revision=OuterRef("revision"))
+    gold = usable_gold().exclude(user=user).values("revision")
+    fresh = Task.of_posts.filter(wanted, ~Exists(seen), ~Exists(decided), revision__in=gold)
+    task = fresh.select_related("revision__post__decision").order_by("?").first()
+    key = task.revision.post.decision if task else None
+    return open_check(key, Task.Kind.GOLD, risk=0) if key else None
+
+
+def answer_gold(task: Task, answer: Decision) -> None:
+    answer.role = Decision.Role.GOLD
+    answer.save()
+    finish([task])
+    Event.objects.create(
+        kind=Event.Kind.GOLD_ANSWERED, user=answer.user, details={"decision": answer.pk}
+    )
