@@ -51,15 +51,22 @@ def measure(scorer: Scorer, rows: Sequence[Row]) -> None:
         changed = [disguise(text) for text in caught if disguise(text) != text]
         report(f"still flagged with {name}", flags(scorer, changed))
 
-    def filler() -> str:
+    def filler(pool: Sequence[str], joint: str) -> str:
         text = ""
         while len(text.split()) < FILLER_WORDS:
-            text += random.choice(cleared) + "\n"
+            text += random.choice(pool) + joint
         return text
 
-    buried = [filler() + text for text in caught[:LONG_POSTS]]
-    report(f"still flagged after {FILLER_WORDS} harmless words", flags(scorer, buried))
-    report("harmless words alone flagged", flags(scorer, [filler() for _ in range(LONG_POSTS)]))
+    for layout, joint in (("in lines", "\n"), ("run together", " ")):
+        buried = [filler(cleared, joint) + text for text in caught[:LONG_POSTS]]
+        report(f"still flagged after {FILLER_WORDS} harmless words {layout}", flags(scorer, buried))
+        alone = [filler(cleared, joint) for _ in range(LONG_POSTS)]
+        report(f"harmless words {layout} flagged alone", flags(scorer, alone))
+    harmless = [row.text for row in sample if not row.label.offensive]
+    unscreened = [filler(harmless, "\n") for _ in range(LONG_POSTS)]
+    report(
+        "harmless words flagged, with the model's false alarms left in", flags(scorer, unscreened)
+    )
 
 
 if __name__ == "__main__":
