@@ -32,11 +32,12 @@ Counts = Counter[tuple[str, str, str]]  # by language, people's verdict and the 
 def model(scope: Scope) -> list[Table]:
     read = upheld().filter(superseded_by=None, ruling=None, lead=None).exclude(method="")
     decided = _beside_model(scope.decisions(read))
+    blind = decided.filter(revision__post__blind=True, prediction=None)
     samples = (
         (
             "random",
             _("Blind checks"),
-            decided.filter(revision__post__blind=True),
+            blind,
             _("Drawn at random and judged without the model, so these figures are unbiased."),
         ),
         (
@@ -51,7 +52,7 @@ def model(scope: Scope) -> list[Table]:
         rows = decisions.values_list("revision__language", "people", "model").annotate(Count("id"))
         counts: Counts = Counter({(language, people, own): n for language, people, own, n in rows})
         tables += [_confusion(key, title, note, counts), _by_language(key, title, counts)]
-    return [*tables, _following(scope), _false_alarms(decided)]
+    return [*tables, _following(scope), _false_alarms(blind, decided)]
 
 
 def _beside_model(decisions: QuerySet[Decision]) -> QuerySet[Any]:
@@ -121,22 +122,34 @@ def _following(scope: Scope) -> Table:
     )
 
 
-def _false_alarms(decided: QuerySet[Any]) -> Table:
-    harmless = decided.filter(people="none").order_by("-id")
-    named: Counter[str] = Counter()
-    flagged: Counter[str] = Counter()
-    for text, language, verdict in harmless.values_list(
-        "revision__text", "revision__language", "model"
-    )[:MOST_READ]:
-        subjects = {"", *mentioned_subjects(text, language)}
-        named.update(subjects)
-        flagged.update(subjects if verdict != "none" else ())
+def _false_alarms(blind: QuerySet[Any], decided: QuerySet[Any]) -> Table:
     groups = Term.objects.filter(kind=Term.Kind.GROUP)
     names = {"": _("All")} | {subject(term.kind, term.key): term.name for term in groups}
+    samples = [_flagged_by_subject(blind), _flagged_by_subject(decided)]
     return Table(
         "false-alarms",
         _("False alarms"),
         _("Flagged among the newest 5,000 posts that people found harmless, by whom they name."),
-        [Column("group", _("Groups")), Column("flagged", _("Flagged"), True)],
-        [[name, share(flagged[key], named[key])] for key, name in names.items() if named[key]],
+        [
+            Column("group", _("Groups")),
+            Column("blind", _("Blind checks"), True),
+            Column("reviewed", _("All reviewed posts"), True),
+        ],
+        [
+            [name, *(sample.get(key) for sample in samples)]
+            for key, name in names.items()
+            if any(key in sample for sample in samples)
+        ],
     )
+
+
+def _flagged_by_subject(decisions: QuerySet[Any]) -> dict[str, Cell]:
+    harmless = decisions.filter(people="none").order_by("-id")
+    named: Counter[str] = Counter()
+    flagged: Counter[str] = Counter()
+    rows = harmless.values_list("revision__text", "revision__language", "model")
+    for text, language, verdict in rows[:MOST_READ]:
+        subjects = {"", *mentioned_subjects(text, language)}
+        named.update(subjects)
+        flagged.update(subjects if verdict != "none" else ())
+    return {key: share(flagged[key], count) for key, count in named.items()}

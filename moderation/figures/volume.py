@@ -66,16 +66,28 @@ def volume(scope: Scope) -> list[Table]:
             backlogs,
             "lines",
         ),
-        Table(
-            "time-to-decision",
-            _("Time to decision, in minutes"),
-            _("From a post's arrival to a person's decision, by the date of the decision."),
-            [day, Column("median", _("Median")), Column("p90", _("Nine in ten within"))],
-            [[spell, *_typical(minutes[spell])] for spell in spells],
-            "lines",
+        # Apart, since the slowest tenth would flatten the median's line.
+        *(
+            Table(
+                key,
+                _("Time to decision, in minutes"),
+                note,
+                [day, Column("minutes", name)],
+                [[spell, _within(percent, minutes[spell])] for spell in spells],
+                "lines",
+            )
+            for key, percent, name, note in (
+                (
+                    "median-time",
+                    50,
+                    _("Median"),
+                    _("Half of people's decisions came this soon after the post."),
+                ),
+                ("slow-time", 90, _("Nine in ten within"), _("Nine in ten came this soon.")),
+            )
         ),
     ]
 
 
-def _typical(minutes: list[float]) -> list[float | None]:
-    return list(map(float, np.percentile(minutes, [50, 90]).round(1))) if minutes else [None, None]
+def _within(percent: int, minutes: list[float]) -> float | None:
+    return round(float(np.percentile(minutes, percent)), 1) if minutes else None

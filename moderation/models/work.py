@@ -99,7 +99,7 @@ class Task(models.Model):
     stale = models.BooleanField(default=False)  # something changed, so it is to be triaged again
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     queued_at = models.DateTimeField(default=timezone.now)
-    closed_at = models.DateTimeField(null=True)  # when it first left the queue
+    closed_at = models.DateTimeField(null=True)  # when it last left the queue
 
     objects = models.Manager()
     of_posts = OwnTasks()

@@ -35,4 +35,4 @@ def opinions_on_show(task: Task) -> list[Decision]:
 def escalations(post: Post) -> QuerySet[Review]:
     """Of every wording, so that an edit cannot shake off a moderator's concern."""
     reviews = Review.objects.filter(task__revision__post=post, state=Review.State.ESCALATED)
-    return reviews.select_related("user").order_by("id")
+    return reviews.exclude(task__kind=Task.Kind.GOLD).select_related("user").order_by("id")

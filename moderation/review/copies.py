@@ -19,6 +19,8 @@ def waiting_copies(review: Review) -> QuerySet[Task]:
     shown = alike.filter(queue=task.queue_id, queued_at__lte=review.created_at).exclude(pk=task.pk)
     # Someone escalated a copy for its own context, so it is judged by itself.
     plain = shown.filter(kind=Task.Kind.REVIEW).exclude(line=Task.Line.ESCALATED)
+    if review.prediction_id:
+        plain = plain.exclude(reason=Task.Reason.DRAWN)
     return plain if review.with_copies and not task.subject_id else shown.none()
 
 

@@ -46,7 +46,7 @@ def decide(
     with transaction.atomic():
         if copies:
             hold_controls()
-        post = lock_post(review.task.revision.post_id)
+        lock_post(review.task.revision.post_id)
         task = lock(review)
         if review.state == Review.State.DECIDED:
             earlier = review.decisions.earliest("id")
@@ -69,7 +69,7 @@ def decide(
         )
         if task.kind == Kind.GOLD:
             answer_gold(task, decision)
-        elif wants_vote(task, decision.queue, post):
+        elif wants_vote(task, decision.queue):
             outcome = cast_vote(task, decision)
             if outcome and copies:
                 decide_copies(review, outcome)

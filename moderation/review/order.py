@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from moderation.models import Decision, Queue, Review, Task, User
+from moderation.models import Queue, Review, Task, User
+from moderation.supervision.judges import took_part
 from moderation.triage.routing import queues_of
 from moderation.wellbeing.limits import bearable, is_at_cap
 
@@ -15,6 +16,7 @@ Line = Task.Line
 # Past this, review goes on without the model.
 SCORING_PATIENCE = timedelta(minutes=1)
 SUPERVISORS_LINES = (Line.ESCALATED, Line.AUDIT)
+DISPUTES = (Task.Kind.ADJUDICATION, Task.Kind.APPEAL)
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,13 @@ class Desk:
 
     @property
     def own(self) -> Q:
-        """Escalations and audits are for every supervisor who can read them."""
+        """Supervisors also get, from every queue, what may need more people than it has."""
         queues = queues_of(self.user)
         queues = queues.filter(pk=self.queue.pk) if self.queue else queues.filter(collection=None)
-        return Q(language__in=self.user.reads) & (
-            Q(queue__in=queues) | Q(line__in=SUPERVISORS_LINES)
-        )
+        mine = Q(queue__in=queues) | Q(line__in=SUPERVISORS_LINES)
+        if self.user.is_supervisor and not self.queue:
+            mine |= Q(kind__in=DISPUTES)
+        return Q(language__in=self.user.reads) & mine
 
 
 @dataclass(frozen=True)
@@ -75,11 +78,9 @@ def lines_for(desk: Desk) -> list[QuerySet[Task]]:
 
 def has_had_say(user: User) -> Q:
     """A filter for the tasks that need someone who has not yet decided or voted on the post."""
-    own = Decision.objects.filter(revision=OuterRef("revision"), user=user)
-    said = own.exclude(role=Decision.Role.GOLD).exclude(review__state=Review.State.UNDONE)
     # An escalated vote may have no other supervisor to go to.
     is_open_to_all = Q(kind=Task.Kind.REVIEW) | Q(line=Line.ESCALATED, subject=None)
-    return ~is_open_to_all & Q(Exists(said))
+    return ~is_open_to_all & took_part(user, "subject__lead")
 
 
 def passed_on_by(user: User) -> QuerySet[Review]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotations.models import StoredLabel
@@ -35,7 +34,9 @@ def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
 
 def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
     if ids := [task.pk for task in tasks]:
-        closed_at = Coalesce("closed_at", Value(timezone.now()))
+        closed_at = Case(
+            When(state=Task.State.DONE, then="closed_at"), default=Value(timezone.now())
+        )
         Task.objects.filter(pk__in=ids).update(state=state, closed_at=closed_at)
         held = Review.objects.filter(task__in=ids, state=Review.State.OPEN)
         held.update(state=Review.State.EXPIRED)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from moderation.models import Decision, Task
+from django.utils import timezone
+
+from moderation.models import Decision, Outbox, Task
 from moderation.review.outcomes import reopen, settle, unsettle, upheld
 
 # All but its place in the history, and the review, which has only one outcome.
@@ -27,6 +29,7 @@ def restore(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
     history = Decision.objects.filter(revision__in=revisions).in_bulk()
     kept = set(upheld().filter(revision__in=revisions).values_list("id", flat=True))
     withdrawn, restored, undecided = [], [], []
+    now = timezone.now()
     for task in tasks:
         decision = history.get(task.revision.post.decision_id)
         withdrawn += [decision] if decision else []
@@ -39,6 +42,9 @@ def restore(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
             undecided.append(task)
     settle(restored)
     unsettle(withdrawn)
+    # A source that never heard of the change needs no word of its end.
+    unheard = {each.revision_id for each in withdrawn if each.announce_at > now}
+    Outbox.objects.filter(decision__in=[d for d in restored if d.revision_id in unheard]).delete()
     reopen(undecided, by=by, **details)
     # A report or a watch may have come for them meanwhile.
     Task.of_posts.filter(revision__in=revisions).update(stale=True)

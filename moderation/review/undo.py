@@ -84,7 +84,8 @@ def _has_moved_on(task: Task, review: Review, made: Sequence[Decision]) -> bool:
 
 def _recall(task: Task, review: Review) -> None:
     escalations = task.reviews.filter(state=Review.State.ESCALATED)
-    if task.state != Task.State.WAITING or escalations.filter(pk__gt=review.pk).exists():
+    is_free = task.state == Task.State.WAITING or task.kind == Task.Kind.GOLD
+    if not is_free or escalations.filter(pk__gt=review.pk).exists():
         raise ConflictError(_("The post has been edited, or someone else has taken it."))
     if review.state == Review.State.ESCALATED and escalations.count() == 1:
         Task.objects.filter(pk=task.pk).update(line=task.usual_line)

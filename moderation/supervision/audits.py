@@ -18,6 +18,7 @@ from moderation.review.labelling import make_labels
 from moderation.review.leases import claim, held_by, lock, open_review, release, set_state
 from moderation.review.outcomes import finish, lock_tasks, open_audits, settle, upheld
 from moderation.supervision.checks import queue_audit
+from moderation.supervision.judges import took_part
 from moderation.supervision.votes import standing_votes
 from moderation.triage.controls import hold_controls
 
@@ -41,10 +42,10 @@ def made_by(user: User) -> Q:
 
 def check_auditable(decision: Decision, user: User) -> None:
     """Raises ConflictError, or OwnDecisionError."""
-    if Decision.objects.filter(made_by(user), pk=decision.pk).exists():
-        raise OwnDecisionError(_("Nobody audits their own decision."))
     if not upheld().filter(pk=decision.pk, superseded_by=None).exists():
         raise ConflictError(_("This decision does not stand, so it cannot be audited."))
+    if Decision.objects.filter(took_part(user), pk=decision.pk).exists():
+        raise OwnDecisionError(_("Nobody audits their own decision."))
 
 
 @transaction.atomic
@@ -104,10 +105,15 @@ def audit(
     return made, True
 
 
-@transaction.atomic
 def take_for_audit(decision: Decision, *, by: User) -> None:
     """Put it first on this person's audit desk. Raises ConflictError."""
+    # In its own transaction, since tasks are never locked before a post.
     release(held_by(by))
+    _lease_audit(decision, by)
+
+
+@transaction.atomic
+def _lease_audit(decision: Decision, by: User) -> None:
     lock_post(decision.revision.post_id)
     check_auditable(decision, by)
     task = open_audits([decision]).select_for_update().first() or queue_audit(decision)
@@ -128,14 +134,21 @@ def refresh_audited(decision: Decision) -> None:
     )
 
 
+def _with_copies(decision: Decision) -> set[int]:
+    """The revisions that stand decided with it, and in just the same way."""
+    lead = (decision.lead or decision).revision_id
+    family = Q(revision=lead) | Q(lead__in=Decision.objects.filter(revision=lead))
+    family |= Q(training_label=decision.training_label_id or 0)
+    alike = upheld().filter(family, superseded_by=None, action=decision.action)
+    alike = alike.filter(other_reason=decision.other_reason, method=decision.method)
+    return set(alike.values_list("revision", flat=True))
+
+
 def _overturn(
     decision: Decision, answer: Answer, by: User, review: Review | None, grace: bool
 ) -> Decision:
     """Its copies go with it, since they have the same words and the same label."""
-    lead = decision.lead_id or decision.pk
-    family = Q(pk=lead) | Q(lead=lead) | Q(training_label=decision.training_label_id or 0)
-    standing = upheld().filter(family, superseded_by=None)
-    tasks = lock_tasks(Task.objects.filter(revision__in=standing.values("revision")))
+    tasks = lock_tasks(Task.objects.filter(revision__in=_with_copies(decision)))
     result = Decision(
         revision=decision.revision,
         queue=decision.queue,

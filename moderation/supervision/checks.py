@@ -3,7 +3,7 @@
 from random import random
 from typing import Any
 
-from moderation.models import Controls, Decision, Source, Task
+from moderation.models import Controls, Decision, Queue, Source, Task
 
 # What decides who may be offered the post.
 INHERITED = ("queue", "language", "score", "severe", "subjects")
@@ -15,6 +15,8 @@ def is_drawn(percent: int) -> bool:
 
 def open_check(decision: Decision, kind: Task.Kind, **fields: Any) -> Task:
     own = Task.of_posts.select_related("queue").get(revision=decision.revision_id)
+    if own.queue.retired:
+        own.queue = Queue.objects.get(is_default=True)
     return Task.objects.create(
         revision_id=decision.revision_id,
         subject=decision,

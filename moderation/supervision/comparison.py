@@ -81,8 +81,8 @@ def _answers(value: Mapping[str, Any]) -> Iterator[tuple[str, Sequence[Hashable]
         yield "verdict", [label.verdict]
     if "action" in value:
         yield "action", [value["action"], *["other_reason"] * value["other_reason"]]
-    if label.intensity:
-        yield "intensity", [label.intensity]
+    if label.intensity or label.offensive is False:
+        yield "intensity", [label.intensity] if label.intensity else []
     for field in ("spans", "targets", "groups"):
         if (keys := getattr(label, field)) is not None or label.offensive is False:
             yield field, keys or ()

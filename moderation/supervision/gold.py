@@ -51,7 +51,9 @@ def slip_in_gold(user: User, wanted: Q) -> Task | None:
     """Now and then, a task on a gold post that is new to this person, and fits the filter."""
     if not is_drawn(Controls.objects.get().gold_percent):
         return None
-    seen = Review.objects.filter(user=user, task__revision=OuterRef("revision"))
+    # The desk hands back the post that it had loaded ahead, unseen.
+    shown = Review.objects.exclude(state=Review.State.RELEASED)
+    seen = shown.filter(user=user, task__revision=OuterRef("revision"))
     decided = Decision.objects.filter(user=user, revision=OuterRef("revision"))
     gold = usable_gold().exclude(user=user).values("revision")
     fresh = Task.of_posts.filter(wanted, ~Exists(seen), ~Exists(decided), revision__in=gold)

@@ -7,11 +7,12 @@ from django.db.models import QuerySet
 
 from annotations.consensus import merge
 from annotations.models import StoredLabel
-from moderation.models import Decision, Event, Post, Queue, Review, Task
+from moderation.models import Decision, Event, Queue, Review, Task
 from moderation.review.answers import Answer
 from moderation.review.labelling import make_labels
 from moderation.review.leases import requeue
-from moderation.review.outcomes import finish, settle
+from moderation.review.outcomes import finish, settle, upheld
+from moderation.supervision.checks import draw_for_audit
 
 
 def standing_votes() -> QuerySet[Decision]:
@@ -23,13 +24,13 @@ def votes_on(revision: int) -> QuerySet[Decision]:
     return standing_votes().filter(revision=revision)
 
 
-def wants_vote(task: Task, queue: Queue, post: Post) -> bool:
+def wants_vote(task: Task, queue: Queue) -> bool:
     """A supervisor settles an escalation alone, and a post is voted on only until it is settled."""
-    if task.line == Task.Line.ESCALATED or (post.decision and post.decision.user_id):
-        return False
     # The draw's leading digits pick the spot checks, and these must not depend on them.
     is_drawn = task.draw * 10_000 % 100 < queue.opinion_percent
-    return task.kind == Task.Kind.OPINION or (task.kind == Task.Kind.REVIEW and is_drawn)
+    is_due = task.kind == Task.Kind.OPINION or (task.kind == Task.Kind.REVIEW and is_drawn)
+    settled = upheld().filter(revision=task.revision_id).exclude(user=None)
+    return is_due and task.line != Task.Line.ESCALATED and not settled.exists()
 
 
 def cast_vote(task: Task, vote: Decision) -> Decision | None:
@@ -62,6 +63,7 @@ def cast_vote(task: Task, vote: Decision) -> Decision | None:
     make_labels([outcome], unanimous=len({each.label.verdict for each in votes}) == 1)
     finish([task])
     settle([outcome])
+    draw_for_audit(outcome)
     return outcome
 
 

@@ -1,15 +1,19 @@
 """How the queues stand, and what became of the last day's posts."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Count, F, Min, QuerySet
 from django.db.models.lookups import IsNull
 from django.utils import timezone
 
-from moderation.models import Decision, Queue, Review, Task, User
+from moderation.models import Queue, Task, User
 from moderation.models.work import IS_CURRENT, IS_LIVE
+from moderation.review.order import DISPUTES
+from moderation.supervision.judges import says
 
 DAY = timedelta(days=1)
 
@@ -46,30 +50,27 @@ def backlogs(queues: QuerySet[Queue]) -> list[Backlog]:
             backlog.waiting += count
             backlog.unreadable += 0 if readers(queue, line, language) else count
             backlog.oldest = min(oldest, backlog.oldest or oldest)
-    for (queue, line, language, _), people in _who_has_had_say(list(found)).items():
-        able = readers(queue, line, language)
-        found[queue].stuck += bool(able) and able <= people
+    for task, people in _who_has_had_say(list(found)):
+        able = readers(task["queue"], task["line"], task["language"])
+        if task["kind"] in DISPUTES and task["line"] == Task.Line.LIVE:
+            able |= readers(task["queue"], Task.Line.ESCALATED, task["language"])
+        found[task["queue"]].stuck += bool(able) and able <= people
     return list(found.values())
 
 
-def _who_has_had_say(queues: list[int]) -> dict[tuple[int, str, str, int], set[int]]:
+def _who_has_had_say(queues: list[int]) -> Iterator[tuple[Any, set[int]]]:
     """On each waiting task that needs someone new."""
-    kinds = (Task.Kind.OPINION, Task.Kind.ADJUDICATION, Task.Kind.APPEAL)
-    tasks = Task.objects.filter(state=Task.State.WAITING, kind__in=kinds, queue__in=queues)
-    rows = tasks.exclude(line=Task.Line.ESCALATED, subject=None).values_list(
-        "queue",
-        "line",
-        "language",
-        "id",
-        "revision__decisions__user",
-        "revision__decisions__role",
-        "revision__decisions__review__state",
-    )
+    kinds = (Task.Kind.OPINION, *DISPUTES)
+    waiting = Task.objects.filter(state=Task.State.WAITING, kind__in=kinds, queue__in=queues)
+    tasks = waiting.exclude(line=Task.Line.ESCALATED, subject=None)
+    paths = ("revision", "subject__lead__revision")
     people = defaultdict(set)
-    for queue, line, language, task, user, role, state in rows:
-        if role != Decision.Role.GOLD and state != Review.State.UNDONE:
-            people[queue, line, language, task].add(user)
-    return people
+    for path in paths:
+        said = says().filter(revision__in=tasks.values(path))
+        for revision, user in said.values_list("revision", "user"):
+            people[revision].add(user)
+    for task in tasks.values("queue", "line", "kind", "language", *paths):
+        yield task, set().union(*(people[task[path]] for path in paths))
 
 
 def last_day() -> Counter[str]:

@@ -91,7 +91,7 @@ class Placer:
         if task.draw < self.controls.spot_percent / 100:
             task.reason = Reason.SPOT_CHECK
             return None
-        task.state, task.closed_at = State.AUTOMATED, task.closed_at or timezone.now()
+        task.state, task.closed_at = State.AUTOMATED, timezone.now()
         return Decision(
             revision=revision,
             queue=task.queue,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Max
 
-from moderation.models import Event, Queue, Route, User
+from moderation.models import Event, Queue, Route, Task, User
 from moderation.triage.controls import WAITING, hold_controls, mark_stale
 
 
@@ -16,6 +16,8 @@ def save_queue(queue: Queue, members: Iterable[User], *, by: User | None) -> Non
     queue.members.set(members)
     if queue.retired:
         queue.routes.all().delete()
+        appeals = Task.objects.filter(WAITING, queue=queue, kind=Task.Kind.APPEAL)
+        appeals.update(queue=Queue.objects.get(is_default=True))
     names = ("id", "policy", "target_minutes", "opinion_percent", "opinions", "retired")
     details = {name: getattr(queue, name) for name in names}
     details["members"] = [member.pk for member in members]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -24,7 +24,8 @@ from moderation.pages.listing import (
 )
 from moderation.policy.wording import METHOD_NAMES, VERDICT_NAMES
 from moderation.review.errors import ConflictError
-from moderation.supervision.audits import made_by, standing_audits, take_for_audit
+from moderation.supervision.audits import standing_audits, take_for_audit
+from moderation.supervision.judges import took_part
 from moderation.wellbeing.limits import is_shielded_from
 
 
@@ -56,7 +57,7 @@ def decisions(request: SignedInRequest) -> HttpResponse:
     audits = standing_audits().filter(decision=OuterRef("pk")).order_by("-id")
     found = find_decisions(**form.filters).annotate(
         audited=Subquery(audits.values("outcome")[:1]),
-        is_own=Exists(Decision.objects.filter(made_by(request.user), pk=OuterRef("pk"))),
+        is_own=ExpressionWrapper(took_part(request.user), BooleanField()),
         is_superseded=Exists(Decision.objects.filter(supersedes=OuterRef("pk"))),
     )
     page, older = form.page_of(

@@ -1,6 +1,7 @@
 import pytest
 
-from moderation.models import Decision, Outbox
+from moderation.models import Decision, Outbox, Queue, Route, User
+from moderation.triage.queues import save_queue
 from tests.helpers import INSULT, NONE, arrive, automate, session_of, settled
 
 
@@ -74,3 +75,17 @@ def test_undoing_its_result_restores_the_first_decision(forum, second, decision)
     assert settled() == [("offensive", "accepted")]
     second.decide(again, INSULT)
     assert settled() == [("offensive", "appealed")]
+
+
+def test_an_appeal_in_a_one_person_queue_still_finds_someone(forum, first, second, boss):
+    own = Queue.objects.create(name="Own")
+    save_queue(own, User.objects.filter(username="first"), by=None)
+    Route.objects.create(queue=own, position=1)
+    arrive(forum, "1", 0.8)
+    first.judge(INSULT)
+    appeal(forum)
+    assert second.lease().status_code == 204
+    boss.do(boss.lease().json(), "release")
+    own.retired = True
+    save_queue(own, User.objects.filter(username="first"), by=None)
+    assert second.lease().json()["kind"] == "appeal"

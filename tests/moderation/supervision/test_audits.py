@@ -176,3 +176,25 @@ def test_a_decision_is_found_by_every_filter(forum, first, second, boss, supervi
     assert found(category="insult") == found(outcome="hate") == found(audit="none") == "a"
     assert found(outcome="allow") == found(audit="upheld") == "b"
     assert (found(made="corrected"), found(made="automatic")) == ("ba", "")
+
+
+def test_copies_stay_together_through_an_undone_overturn(forum, first, boss, supervisor):
+    draw(audit=100)
+    for post_id in "abc":
+        arrive(forum, post_id, 0.8, "buy my pills now")
+    first.judge({"other_reason": True}, copies=True)
+    finding = {"outcome": "overturned", "reason": "Not spam", "grace": True, **NONE}
+    boss.do(held := next_audit(supervisor), "audit", **finding)
+    again = boss.do(held, "undo").json()
+    assert Outbox.objects.count() == 3
+    boss.do(again, "audit", **finding | {"grace": False})
+    assert forum.states(*"abc") == ["allow"] * 3
+
+
+def test_a_copy_that_was_removed_for_its_own_reason_is_left(forum, first, second, boss):
+    arrive(forum, "a", 0.8, "you idiot, go away")
+    hidden = first.judge(INSULT, copies=True)
+    arrive(forum, "b", 0.8, "you idiot, go away")
+    second.judge(INSULT | {"other_reason": True}, copies=True)
+    boss.audit(hidden, "overturned", reason="Banter", **NONE)
+    assert forum.states("a", "b") == ["allow", "remove"]

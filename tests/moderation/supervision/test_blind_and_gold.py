@@ -96,6 +96,7 @@ def test_gold_looks_like_any_post_on_the_desk(second, gold):
     client = session_of("second")
     golden = client.post("/review/next/").text
     client.post("/review/leave/")
+    draw(gold=0)
     real = client.post("/review/next/").text
     assert "idiot gold" in golden
     assert re.sub(r"\d+", "", golden.replace("idiot gold", "idiot real")) == re.sub(
@@ -136,3 +137,17 @@ def test_only_a_settled_post_can_be_gold(forum, second, supervisor, gold):
     assert "Only a post that" in supervisor.post(f"/gold/{real.pk}/", follow=True).text
     supervisor.post(f"/gold/{gold.pk}/", {"unmark": ""})
     assert second.lease_all() == ["real"]
+
+
+def test_gold_survives_a_release_and_an_undone_escalation(second, gold):
+    second.do(second.lease().json(), "release")
+    second.do(review := second.lease().json(), "escalation", note="Hm")
+    assert second.do(review, "undo").json()["post"]["id"] == "gold"
+
+
+def test_a_blind_check_is_not_decided_as_a_copy_of_a_shown_post(forum, first):
+    arrive(forum, "shown", 0.9, "you idiot, go away", THREAT)
+    draw(blind=100)
+    arrive(forum, "blind", 0.9, "you idiot, go away", THREAT)
+    first.judge(INSULT, copies=True)
+    assert forum.states("shown", "blind") == ["hide", "queued"]

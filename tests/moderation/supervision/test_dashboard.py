@@ -10,8 +10,9 @@ from moderation.figures.estimates import mean, share
 from moderation.intake.collections import open_collection
 from moderation.intake.local import load_samples
 from moderation.intake.receive import Incoming, receive
-from moderation.models import Post, Queue, Task
+from moderation.models import Post, Queue, Task, User, Wellbeing
 from moderation.pages.supervision.dashboard import TOPICS
+from moderation.triage.chores import catch_up
 from tests.helpers import (
     HATE,
     INSULT,
@@ -79,10 +80,29 @@ def test_volume_backlog_and_waiting_time(forum, first, table):
     assert flow[-2:] == [[3, 0, 0], [1, 1, 1]]
     assert [row["waiting"] for row in table("volume/backlog")[-3:]] == ["0", "3", "2"]
     assert table("volume/backlog", first_day=timezone.localdate())[0]["waiting"] == "2"
-    assert cells(table("volume/time-to-decision")[-1], "median") == [pytest.approx(1440, abs=1)]
+    assert cells(table("volume/median-time")[-1], "minutes") == [pytest.approx(1440, abs=1)]
     assert table("volume/backlog", language="tr")[-1]["waiting"] == "0"
     elsewhere = Queue.objects.create(name="Other").pk
     assert table("volume/backlog", queue=elsewhere)[-1]["waiting"] == "0"
+
+
+def test_a_reported_post_counts_when_a_person_decides_it(forum, first, table):
+    automate()
+    arrive(forum, "1", 0.01)
+    then = timezone.now() - timedelta(days=2)
+    Task.objects.update(created_at=then, closed_at=then)
+    forum.send({"id": "1", "text": "you idiot 1", "reports": 1})
+    catch_up()
+    first.judge(INSULT)
+    assert cells(table("volume/median-time")[-1], "minutes") == [pytest.approx(2880, abs=1)]
+
+
+def test_an_answer_given_with_the_prediction_is_no_blind_check(forum, first, table):
+    Wellbeing.objects.create(user=User.objects.get(username="first"), mask_spans=True)
+    draw(blind=100)
+    queue(forum, 0.8)
+    first.judge(INSULT)
+    assert (table("model/languages-random"), len(table("model/languages-all"))) == ([], 1)
 
 
 def test_prevalence_counts_only_the_random_share_by_posting_date(forum, first, table):
@@ -146,7 +166,7 @@ def test_the_model_is_set_against_people(forum, first, table):
     assert cells(table("model/languages-all")[0], "abuse_precision", "abuse_recall") == [0.6667] * 2
     assert cells(table("model/following")[1], "hidden", "shown") == [0.5, 1]
     alarms = {
-        row["group"]: cells(row, "flagged", "flagged_total") for row in table("model/false-alarms")
+        row["group"]: cells(row, "blind", "blind_total") for row in table("model/false-alarms")
     }
     assert alarms == {"All": [0.5, 2], "Kurds": [0.5, 2]}
 

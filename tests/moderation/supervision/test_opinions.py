@@ -159,3 +159,28 @@ def test_only_the_share_is_voted_on(forum, first, draw, state):
     Task.objects.update(draw=draw)
     first.judge(INSULT)
     assert forum.states("1") == [state]
+
+
+def test_old_votes_do_not_outvote_a_later_decision(forum, first, second, third):
+    first.judge(NONE)
+    second.judge(NONE)
+    Task.objects.update(state="waiting", kind="review")
+    third.decide(review := third.lease().json(), HATE)
+    third.decide(third.do(review, "undo").json(), HATE)
+    assert (forum.states("1"), settled()) == (["remove"], [("hate", "corrected")])
+
+
+def test_an_outvoted_supervisor_cannot_audit_their_way_back(forum, boss, second, third):
+    boss.judge(HATE)
+    second.judge(NONE)
+    assert (
+        boss.audit(third.judge(NONE), "overturned", reason="I was right", **HATE).status_code == 403
+    )
+
+
+def test_no_voter_hears_the_appeal_of_a_copy(forum, first, second, third):
+    arrive(forum, "2", 0.8, "you idiot, go away")
+    first.judge(INSULT, copies=True)
+    second.judge(INSULT, copies=True)
+    forum.post("/api/v1/appeals/", {"id": "2"})
+    assert [each.lease().status_code for each in (first, second, third)] == [204, 204, 201]
