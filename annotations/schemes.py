@@ -56,3 +56,25 @@ SCHEMES: dict[str, Callable[[Label], str | None]] = {
     "homophobia": _homophobia,
     "arabic-7": lambda label: _hate_class(label, label.targets, _ARABIC_SEVEN),
 }
+
+_GENERAL_TARGETS = {
+    "ethnicity": "ethnicity",
+    "religion": "religion",
+    "gender": "gender_or_sexual_orientation",
+    "sexual_orientation": "gender_or_sexual_orientation",
+}
+
+
+def general_targets(label: Label) -> list[str] | None:
+    """A post may have several. Any other target, or none at all, is `unspecified`."""
+    if label.targets is None and label.offensive is not False:
+        return None
+    found = {_GENERAL_TARGETS[key] for key in label.targets or () if key in _GENERAL_TARGETS}
+    return sorted(found) or ["unspecified"]
+
+
+EXPORT_SCHEMES: dict[str, Callable[[Label], str | list[str] | None]] = {
+    "2-class": SCHEMES["hate"],
+    **{name: SCHEMES[name] for name in ("4-class", "6-class", "homophobia", "arabic-7")},
+    "general-targets": general_targets,
+}

@@ -14,6 +14,7 @@ for name in ("DATABASE_URL", "REDIS_URL"):
 os.environ["HAKEM_DATA_DIR"] = _folder
 os.environ["HAKEM_CACHE_DIR"] = f"{_folder}/cache"
 os.environ["HAKEM_DEVICE"] = "cpu"
+os.environ |= {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150

@@ -1,0 +1,58 @@
+"""Find what could lead back to a person. Each pattern takes linear time."""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from annotations.privacy.phones import find_phones
+
+# The first two are what the model reads for any link or handle.
+LINK, HANDLE, EMAIL, PHONE = "URL", "@user", "EMAIL", "PHONE"
+
+_AT = "[@＠]"
+_REST_OF_LINK = r"""\S*[^\s.,;:!?)\]>"'»”’…،؛؟]"""
+_LATIN = r"[\p{Latin}0-9_]"
+_NAME = rf"{_LATIN}++(?:[.-](?!\p{{Lu}}){_LATIN}++)*+|\w++"
+# Of a host's name. Without a bound, backing out of "a.a.a.…" takes quadratic time.
+_PARTS = "{1,12}"
+_PATTERNS = (
+    (LINK, rf"(?i:(?:https?|ftp)://|(?<!{_LATIN})www\.){_REST_OF_LINK}"),
+    # People leave out the space after a full stop, so a bare name needs a path or a plain ending.
+    (
+        LINK,
+        rf"(?<![\p{{Latin}}0-9_-]|{_LATIN}\.|-\.)(?:[\p{{Latin}}0-9_-]++\.){_PARTS}"
+        rf"(?:(?:[a-z]{{2,3}}|info|link|page|site|social)/{_REST_OF_LINK}"
+        r"|(?:com|net|org|gov|edu|info|COM)(?:\.[a-z]{2})?\b)",
+    ),
+    (EMAIL, rf"(?<![\w.+%-])[.+%-]*+\K\w[\w.+%-]*+(?<!\.){_AT}(?:[\w-]++\.){_PARTS}\p{{L}}{{2,}}"),
+    # Inside a word the sign is a disguised letter, as in "s@lak", and is evidence.
+    (HANDLE, rf"(?:(?<!{_LATIN})|(?<=\b(?i:rt|cc|via))){_AT}(?:{_NAME})(?:{_AT}(?:{_NAME}))*+"),
+)
+_COMPILED = [(placeholder, regex.compile(pattern)) for placeholder, pattern in _PATTERNS]
+_may_have_address = regex.compile(rf"{_AT}|://|\.\S").search
+
+
+class Detail(NamedTuple):
+    start: int
+    end: int
+    placeholder: str
+
+
+def find_details(text: str) -> list[Detail]:
+    """In order. Those that overlap become one, so that no part of either is left."""
+    searches = [(Detail(start, end, PHONE) for start, end in find_phones(text))]
+    patterns = _COMPILED if _may_have_address(text) else []
+    matches = [_matches(text, *each) for each in patterns]
+    details: list[Detail] = []
+    for found in heapq.merge(*searches, *matches, key=lambda each: (each.start, -each.end)):
+        if details and found.start < details[-1].end:
+            details[-1] = details[-1]._replace(end=max(found.end, details[-1].end))
+        else:
+            details.append(found)
+    return details
+
+
+def _matches(text: str, placeholder: str, pattern: regex.Pattern[str]) -> Iterator[Detail]:
+    return (Detail(*match.span(), placeholder) for match in pattern.finditer(text))
