@@ -1,3 +1,5 @@
+import secrets
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import get_language
@@ -89,10 +91,49 @@ class StoredLabel(models.Model):
     model_version = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = (models.Index(fields=("reference", "origin"), name="labels_of_a_post"),)
+
 
 class Dataset(models.Model):
-    """A frozen list of labels."""
+    """A frozen list of labels. Freezing under the same name again makes the next version."""
 
-    name = models.CharField(max_length=100, unique=True)
-    labels = models.ManyToManyField(StoredLabel, related_name="datasets")
+    name = models.CharField(max_length=100)
+    version = models.PositiveIntegerField()
+    filters = models.JSONField(default=dict)
+    terms = models.JSONField(default=dict)  # the keys in use when it was frozen
+    summary = models.JSONField(null=True)  # its class balance and what changed, once counted
+    created_by = models.CharField(max_length=150, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("name", "version"), name="dataset_version"),)
+
+    def __str__(self) -> str:
+        return f"{self.name} v{self.version}"
+
+
+class DatasetEntry(models.Model):
+    """A label by reference, with a copy of what may change about it later. It holds no text."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="entries")
+    # Null once erased.
+    label = models.ForeignKey(StoredLabel, models.SET_NULL, null=True, db_index=False)
+    state = models.CharField(max_length=16, choices=StoredLabel.State)
+    split = models.CharField(max_length=8, choices=Example.Split)
+    language = models.CharField(max_length=8, choices=LANGUAGES)
+    unanimous = models.BooleanField()
+    audited = models.BooleanField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("label", "dataset"), name="one_entry"),)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class PseudonymKey(models.Model):
+    """One row. It is not the site's secret key, since changing that must not rename everyone."""
+
+    secret = models.CharField(max_length=64, default=new_secret)

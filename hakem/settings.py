@@ -71,6 +71,13 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+STORAGES = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": DATA_DIR / "files"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
@@ -147,11 +154,17 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_ROUTES = {"moderation.tasks.score": {"queue": "scoring"}}
+CELERY_TASK_ROUTES["moderation.tasks.build_exports"] = {"queue": "files"}
 CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": f"moderation.tasks.{name}", "schedule": every, "options": {"expires": every}}
     for name, every in {"score": 10, "follow_levers": 2, "watch_backlog": 30}.items()
+}
+CELERY_BEAT_SCHEDULE["build_exports"] = {
+    "task": "moderation.tasks.build_exports",
+    "schedule": 2,
+    "options": {"expires": 2},
 }
 
 LOGGING = {

@@ -3,6 +3,7 @@ import logging
 from celery import shared_task
 from kombu.exceptions import OperationalError
 
+from moderation.exports.worker import build_waiting
 from moderation.scoring.work import score_waiting
 from moderation.triage.alerts import send_alerts
 from moderation.triage.chores import catch_up, work_off
@@ -28,6 +29,11 @@ def follow_levers() -> None:
 def watch_backlog() -> None:
     work_off(close_old)
     send_alerts()
+
+
+@shared_task
+def build_exports() -> None:
+    build_waiting()
 
 
 def wake_scorer() -> None:

@@ -1,4 +1,5 @@
 from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
+from moderation.models.exports import Export
 from moderation.models.history import Alert, Event, Outbox
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
@@ -12,6 +13,7 @@ __all__ = [
     "Controls",
     "Decision",
     "Event",
+    "Export",
     "Key",
     "Outbox",
     "Post",

@@ -32,6 +32,9 @@ class Event(models.Model):
         ESCALATED = "post.escalated"
         CLOSED = "post.closed"
         REOPENED = "post.reopened"
+        DATASET_FROZEN = "dataset.frozen"
+        EXPORT_DOWNLOADED = "export.downloaded"
+        EXPORT_DELETED = "export.deleted"
         EXPORTED = "labels.exported"
 
     kind = models.CharField(max_length=32, choices=Kind)

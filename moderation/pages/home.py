@@ -1,19 +1,17 @@
-"""The admin's start page: add posts, and take the labels away."""
+"""The admin's start page: add posts, and see the main figures."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.export import settled_labels
 from inference.versions import live_version
-from moderation.exports import export_labels
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import MAX_TEXT
 from moderation.models import Post, Role, Source, Task
@@ -73,14 +71,3 @@ def samples(request: SignedInRequest) -> HttpResponse:
     if load_samples():
         messages.success(request, _("The samples are queued. They never become training labels."))
     return redirect("review")
-
-
-@require_safe
-@requires(Role.ADMIN)
-def labels(request: SignedInRequest) -> StreamingHttpResponse:
-    name = f"hakem-labels-{timezone.now():%Y-%m-%d}.jsonl"
-    return StreamingHttpResponse(
-        export_labels(by=request.user),
-        content_type="application/jsonl; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
-    )

@@ -2,14 +2,15 @@ from django.contrib.auth.views import LoginView
 from django.urls import path
 
 from moderation.pages import account, home, people, review, setup, sources, taxonomy, wellbeing
+from moderation.pages.datasets import urls as datasets
 from moderation.pages.triage import urls as triage
 
 urlpatterns = [
+    *datasets.urlpatterns,
     *triage.urlpatterns,
     path("", home.home, name="home"),
     path("figures/", home.figures, name="figures"),
     path("samples/", home.samples, name="samples"),
-    path("labels.jsonl", home.labels, name="labels"),
     path("review/", review.desk, name="review"),
     path("review/next/", review.next_post, name="next-post"),
     path("review/<int:id>/undo/", review.reopened_post, name="undo"),

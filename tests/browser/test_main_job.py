@@ -1,4 +1,5 @@
 import json
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -27,12 +28,16 @@ def test_from_the_first_admin_to_an_exported_correction(page, tmp_path):
         expect(page.get_by_text("The queue is empty")).to_be_visible()
 
         page.get_by_role("link", name="Overview").click()
+        page.get_by_role("link", name="Freeze or export").click()
+        page.get_by_role("button", name="Export").click()
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download JSONL").click()
+            page.get_by_role("link", name="Download").click()
+        with ZipFile(download.value.path()) as archive:
+            lines = archive.read(archive.namelist()[0])
         site.run("export_dataset", "--format", "jsonl", "--out", "labels.jsonl")
-        assert download.value.path().read_bytes() == (tmp_path / "labels.jsonl").read_bytes()
+        assert lines == (tmp_path / "labels.jsonl").read_bytes()
 
-        row = json.loads(download.value.path().read_bytes())
+        row = json.loads(site.run("export_dataset", "--raw").stdout)
         assert row["spans"][-1] == {
             "start": TEXT.index("yarın"),
             "end": len(TEXT),
@@ -43,5 +48,6 @@ def test_from_the_first_admin_to_an_exported_correction(page, tmp_path):
         assert row["model_version"] == predicted["model_version"]
         assert site.api("posts/post-1/")["state"] == "decided"
 
+        page.get_by_role("link", name="Overview").click()
         page.get_by_role("button", name="Load sample posts").click()
         expect(page.locator(".facts .badge")).to_have_text("Sample", timeout=30_000)

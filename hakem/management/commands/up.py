@@ -62,6 +62,7 @@ def commands(port: int) -> dict[str, list[str]]:
         "web server": [*python, *gunicorn.split(), "--log-level=warning", "--no-control-socket"],
         "scoring worker": [*celery, *worker.split(), "--queues=scoring"],
         "chores worker": [*celery, *worker.split(), "--queues=chores"],
+        "files worker": [*celery, *worker.split(), "--queues=files"],
         "scheduler": [*celery, "beat"],
     }
 
