@@ -1,14 +1,19 @@
-"""Texts and their labels in JSON Lines files, plain or gzipped."""
+"""Texts and their labels from a file, for scoring, evaluation and training."""
 
-import gzip
-import json
-import zlib
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from annotations.label import Label
+from annotations.reading.errors import BadRowError, ReadError
+from annotations.reading.flags import with_hint
+from annotations.reading.options import Options
+from annotations.reading.reader import Reader
+from annotations.reading.table import Record
 
 
 class RowError(ValueError):
@@ -25,38 +30,40 @@ class Row:
     mentions: str | None = None
 
 
-def read_rows(path: Path) -> Iterator[Row]:
-    """Raises RowError, naming the file and the line."""
-    opener = gzip.open if path.suffix == ".gz" else open
-    number = 0
+@contextmanager
+def open_file(path: Path) -> Iterator[IO[bytes]]:
+    """Turns a ReadError into a RowError that names the file and the flag."""
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, start=1):
-                if line.strip():
-                    yield _row(json.loads(line), number)
-    except UnicodeDecodeError as error:
-        raise RowError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except json.JSONDecodeError as error:
-        message = f"expected one JSON object a line ({error.msg})."
-        raise RowError(f"{path}, line {number}: {message}") from error
-    except (ValueError, RecursionError) as error:
-        raise RowError(f"{path}, line {number}: {error}") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise RowError(f"{path} cannot be read: {error}") from error
+        with path.open("rb") as file:
+            if file.seekable():
+                yield file
+                return
+            with TemporaryFile() as copy:  # a pipe
+                shutil.copyfileobj(file, copy)
+                yield copy
+    except ReadError as error:
+        raise RowError(f"{path}: {with_hint(error)}") from error
 
 
-def _row(value: Any, number: int) -> Row:
-    if not isinstance(value, dict):
-        raise ValueError("expected one JSON object a line.")
-    value = {key.strip().lower(): item for key, item in value.items()}
-    text = value.get("text")
-    if not isinstance(text, str):
-        raise ValueError("text: is missing, or is not a string.")
-    details = {name: value.get(name) for name in ("language", "split", "mentions")}
-    for name, detail in details.items():
-        if not isinstance(detail, str | None):
-            raise ValueError(f"{name}: must be a string.")
-    label = Label.from_json(value)
-    if any(not 0 <= span.start < span.end <= len(text) for span in label.spans or ()):
-        raise ValueError(f"spans: one is not within the text's {len(text)} code points.")
-    return Row(id=value.get("id", number), text=text, label=label, **details)
+def read_rows(path: Path, options: Options | None = None, *, labels: bool = True) -> Iterator[Row]:
+    """Stops at the first bad row with a RowError. With `labels`, only settled rows are read."""
+    with open_file(path) as file:
+        reader = Reader(file, options or Options())
+        if reader.sample or not reader.table.columns:
+            reader.require_text()
+        for place, record in enumerate(reader.records, start=1):
+            try:
+                state = reader.state(record)
+                if state == "settled" or (not labels and state != "erased"):
+                    yield _row(reader, record, place, labels)
+            except BadRowError as error:
+                raise RowError(f"{path}, row {record.number}: {with_hint(error)}") from error
+
+
+def _row(reader: Reader, record: Record, place: int, labels: bool) -> Row:
+    names = ("id", "language", "split", "mentions") if labels else ("id", "language")
+    details: dict[str, Any] = {"id": place} | reader.fields(record, names)
+    if type(number := record.cells.get(reader.columns.get("id", "id"))) is int:
+        details["id"] = number
+    label = reader.label(record) if labels else Label()
+    return Row(text=reader.text(record), label=label, **details)

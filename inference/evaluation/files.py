@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from annotations.label import Label
 from annotations.language import language_of
+from annotations.reading.options import Options
 from annotations.rows import Row, RowError, read_rows
 from inference.evaluation.measures import Pair, Section, measure
 from inference.scorer import Scorer
@@ -25,8 +26,10 @@ def predict_rows(scorer: Scorer, rows: Iterable[Row]) -> Iterator[Pair]:
             yield Pair(replace(row, language=language), prediction)
 
 
-def evaluate_file(scorer: Scorer, path: Path, split: str | None) -> Section:
-    rows = [row for row in read_rows(path) if row.label != Label()]
+def evaluate_file(
+    scorer: Scorer, path: Path, split: str | None, options: Options | None = None
+) -> Section:
+    rows = [row for row in read_rows(path, options) if row.label != Label()]
     if not rows:
         raise RowError(
             f"{path} has no labels. A row needs a verdict, or hate and offensive, or spans."

@@ -16,10 +16,10 @@ def test_a_bom_crlf_blank_lines_and_gzip_change_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"text": "a"}\nid,text', "line 2: expected one JSON object a line"),
-        (b'{"body": "a"}', "line 1: text: is missing"),
-        (b'{"text": "a", "spans": [{"start": 0, "end": 5}]}', "line 1: spans"),
-        ('{"text": "çğ"}'.encode("cp1254"), "not UTF-8"),
+        (b'{"text": "a"}\nid,text', "row 2: The line is not valid JSON"),
+        (b'{"words": "a"}', "holds the text: words. Use --column"),
+        (b'{"text": "a", "spans": [{"start": 0, "end": 5}]}', "row 1: spans"),
+        ('{"text": "çğ"}'.encode("cp1254"), "not in utf-8.*--encoding"),
     ],
 )
 def test_a_bad_file_names_the_cause(tmp_path, content, message):

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
+from annotations.reading.flags import add_reading_flags, options_from_flags
 from inference.evaluation.files import evaluate_file
 from inference.evaluation.tables import format_report
 from inference.loading import load_scorer
@@ -13,7 +14,7 @@ from moderation.management.base import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Measure a model on labelled JSON Lines files."
+    help = "Measure a model on labelled files."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -24,11 +25,13 @@ class Command(SiteCommand):
         )
         parser.add_argument("--model", type=Path, help="a model folder; by default, the live model")
         parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
+        add_reading_flags(parser, labels=True)
 
     def handle(self, *args: Any, files: list[Path], split: str | None, **options: Any) -> None:
         folder = options["model"] or live_version().folder
         scorer = load_scorer(folder, settings.MODEL_CACHE, settings.MODEL_DEVICE)
-        reports = [evaluate_file(scorer, path, split) for path in files]
+        reading = options_from_flags(options)
+        reports = [evaluate_file(scorer, path, split, reading) for path in files]
         if options["json"]:
             self.stdout.write(json.dumps(reports, indent=1))
         else:
