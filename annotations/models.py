@@ -50,6 +50,7 @@ class Example(models.Model):
     copy_digest = models.CharField(max_length=64, db_index=True)
     language = models.CharField(max_length=8, choices=LANGUAGES)
     split = models.CharField(max_length=8, choices=Split)
+    split_stated = models.BooleanField(default=False)  # and not left to the hash
 
 
 class StoredLabel(models.Model):
