@@ -2,7 +2,10 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
 from django.utils import translation
+
+from annotations.reading.limits import FILE_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -12,6 +15,8 @@ def limit_body(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if request.path == reverse("imports") and getattr(request.user, "is_admin", False):
+            limit = FILE_BYTES
         if "Transfer-Encoding" in request.headers:
             return JsonResponse({"detail": "Send the body with a Content-Length."}, status=411)
         if int(request.headers.get("Content-Length") or 0) > limit:

@@ -41,12 +41,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "hakem.middleware.limit_body",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "hakem.middleware.limit_body",
     "hakem.middleware.own_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -71,6 +71,13 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+STORAGES = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": DATA_DIR / "files"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
@@ -151,7 +158,13 @@ CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": f"moderation.tasks.{name}", "schedule": every, "options": {"expires": every}}
-    for name, every in {"score": 10, "follow_levers": 2, "watch_backlog": 30}.items()
+    for name, every in {
+        "score": 10,
+        "follow_levers": 2,
+        "watch_backlog": 30,
+        "import_files": 2,
+        "sweep_uploads": 600,
+    }.items()
 }
 
 LOGGING = {

@@ -3,6 +3,7 @@ import logging
 from celery import shared_task
 from kombu.exceptions import OperationalError
 
+from moderation.imports.uploads import discard_abandoned
 from moderation.scoring.work import score_waiting
 from moderation.triage.alerts import send_alerts
 from moderation.triage.chores import catch_up, work_off
@@ -28,6 +29,19 @@ def follow_levers() -> None:
 def watch_backlog() -> None:
     work_off(close_old)
     send_alerts()
+
+
+@shared_task
+def import_files() -> None:
+    # Intake wakes the scorer through this module, so it cannot be imported at the top.
+    from moderation.imports.background import import_some
+
+    import_some()
+
+
+@shared_task
+def sweep_uploads() -> None:
+    discard_abandoned()
 
 
 def wake_scorer() -> None:

@@ -52,7 +52,8 @@ def add_reading_flags(parser: ArgumentParser, *, labels: bool) -> None:
 
 def options_from_flags(flags: Mapping[str, Any]) -> Options:
     given = {f.name: flags[f.name] for f in fields(Options) if flags.get(f.name) is not None}
-    return Options(**given | {name: dict(given.get(name, ())) for name in ("columns", "meanings")})
+    given |= {name: dict(given.get(name, ())) for name in ("columns", "meanings")}
+    return Options(**given)
 
 
 def with_hint(error: ReadError) -> str:

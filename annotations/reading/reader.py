@@ -82,12 +82,8 @@ class Reader:
 
     def fields(self, record: Record, names: Iterable[str]) -> dict[str, Any]:
         """Those that the row gives."""
-        return {
-            field: as_date(field, cell, self.dates)
-            if field in DATE_FIELDS
-            else _CONVERTERS.get(field, as_text)(field, cell)
-            for field, cell in self._given(record, names).items()
-        }
+        cells = self._given(record, names)
+        return {field: self._convert(field, cell) for field, cell in cells.items()}
 
     def label(self, record: Record) -> Label:
         cells = self._given(record, VALUE_FIELDS)
@@ -109,6 +105,11 @@ class Reader:
         if self.table.last_row:
             return min(record.number / self.table.last_row, 1)
         return self.file.tell() / self.size
+
+    def _convert(self, field: str, cell: Any) -> Any:
+        if field in DATE_FIELDS:
+            return as_date(field, cell, self.dates)
+        return _CONVERTERS[field](field, cell) if field in _CONVERTERS else as_text(field, cell)
 
     def _given(self, record: Record, names: Iterable[str]) -> dict[str, Any]:
         return {

@@ -41,7 +41,7 @@ class ErrorCell:
 class ExactReader(ExcelReader):
     def read_strings(self) -> None:
         """openpyxl drops every `x005F_`, after which an escape cannot be told from text."""
-        if (part := self.package.find(SHARED_STRINGS)) is None:
+        if (part := self.package.find(SHARED_STRINGS)) is None:  # type: ignore[no-untyped-call]
             return
         item, run, text = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("si", "r", "t"))
         with self.archive.open(part.PartName[1:]) as source:

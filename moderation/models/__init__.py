@@ -1,5 +1,6 @@
 from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
 from moderation.models.history import Alert, Event, Outbox
+from moderation.models.imports import BadRow, Import
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.queues import Action, Queue, Route
@@ -9,9 +10,11 @@ from moderation.models.work import Decision, Review, Task
 __all__ = [
     "Action",
     "Alert",
+    "BadRow",
     "Controls",
     "Decision",
     "Event",
+    "Import",
     "Key",
     "Outbox",
     "Post",

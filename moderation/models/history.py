@@ -32,6 +32,7 @@ class Event(models.Model):
         ESCALATED = "post.escalated"
         CLOSED = "post.closed"
         REOPENED = "post.reopened"
+        IMPORTED = "file.imported"
         EXPORTED = "labels.exported"
 
     kind = models.CharField(max_length=32, choices=Kind)

@@ -2,10 +2,12 @@ from django.contrib.auth.views import LoginView
 from django.urls import path
 
 from moderation.pages import account, home, people, review, setup, sources, taxonomy, wellbeing
+from moderation.pages.imports import urls as imports
 from moderation.pages.triage import urls as triage
 
 urlpatterns = [
     *triage.urlpatterns,
+    *imports.urlpatterns,
     path("", home.home, name="home"),
     path("figures/", home.figures, name="figures"),
     path("samples/", home.samples, name="samples"),

@@ -1,0 +1,98 @@
+"""Keep labels from a file, once each however often the file is imported."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from django.db import transaction
+
+from annotations.label import Label
+from annotations.models import StoredLabel
+from annotations.store import store_examples
+
+Outcome = Literal["created", "edited", "unchanged"]
+
+SETTLED, SUPERSEDED = StoredLabel.State.SETTLED, StoredLabel.State.SUPERSEDED
+IMPORTED = StoredLabel.Method.IMPORTED
+
+
+@dataclass(frozen=True)
+class ImportedLabel:
+    text: str
+    language: str
+    label: Label
+    origin: str
+    by_model: bool
+    id: str = ""
+    split: str = ""
+    labeller: str = ""
+
+
+@transaction.atomic
+def store_imported(rows: Sequence[ImportedLabel], *, since: datetime) -> list[Outcome]:
+    """A row replaces what an import before `since` said of the same origin, id and text."""
+    examples = store_examples(
+        {row.text: row.language for row in rows},
+        stated=[(row.text, row.split) for row in rows if row.split],
+    )
+    stored = defaultdict(list)
+    known = StoredLabel.objects.filter(example__in=examples.values()).defer("predicted")
+    for each in known.exclude(state=StoredLabel.State.VOTE):
+        stored[each.example_id, each.reference, each.by_model].append(each)
+    keys = [(examples[row.text], row.id, row.by_model) for row in rows]
+    values = defaultdict(list)
+    for key, row in zip(keys, rows, strict=True):
+        values[key].append(row.label.to_json())
+
+    outcomes: list[Outcome] = []
+    fresh, changed = [], []
+    for key, row in zip(keys, rows, strict=True):
+        value = row.label.to_json()
+        # Whatever its origin, so that a renamed file brings no duplicates.
+        same = next((each for each in stored[key] if each.value == value), None)
+        if same and (same.state == SETTLED or not _is_from(same, row.origin)):
+            outcomes.append("unchanged")
+            continue
+        replaced = [
+            each
+            for each in stored[key]
+            if _is_from(each, row.origin)
+            and each.state == SETTLED
+            and each.created_at < since
+            and each.value not in values[key]
+        ]
+        for each in replaced:
+            each.state = SUPERSEDED
+        changed += replaced
+        if same:
+            same.state = SETTLED
+            changed.append(same)
+        else:
+            fresh.append(_label(row, examples[row.text]))
+            stored[key].append(fresh[-1])
+        outcomes.append("edited" if replaced or same else "created")
+    for state in (SETTLED, SUPERSEDED):
+        ids = [each.pk for each in changed if each.state == state]
+        StoredLabel.objects.filter(pk__in=ids).update(state=state)
+    StoredLabel.objects.bulk_create(fresh)
+    return outcomes
+
+
+def _is_from(label: StoredLabel, origin: str) -> bool:
+    """A file never replaces or revives what this site's own people decided."""
+    return label.method == IMPORTED and label.origin == origin
+
+
+def _label(row: ImportedLabel, example: int) -> StoredLabel:
+    return StoredLabel(
+        example_id=example,
+        value=row.label.to_json(),
+        state=SETTLED,
+        method=IMPORTED,
+        by_model=row.by_model,
+        labeller=row.labeller,
+        origin=row.origin,
+        reference=row.id,
+    )
