@@ -52,6 +52,7 @@ class Example(models.Model):
     copy_digest = models.CharField(max_length=64, db_index=True)
     language = models.CharField(max_length=8, choices=LANGUAGES)
     split = models.CharField(max_length=8, choices=Split)
+    split_stated = models.BooleanField(default=False)  # and not left to the hash
 
 
 class StoredLabel(models.Model):
@@ -99,7 +100,8 @@ class Dataset(models.Model):
     """A frozen list of labels. Freezing under the same name again makes the next version."""
 
     name = models.CharField(max_length=100)
-    version = models.PositiveIntegerField()
+    version = models.PositiveIntegerField(default=1)
+    labels = models.ManyToManyField(StoredLabel, through="DatasetEntry", related_name="datasets")
     filters = models.JSONField(default=dict)
     terms = models.JSONField(default=dict)  # the keys in use when it was frozen
     summary = models.JSONField(null=True)  # its class balance and what changed, once counted
@@ -122,8 +124,8 @@ class DatasetEntry(models.Model):
     state = models.CharField(max_length=16, choices=StoredLabel.State)
     split = models.CharField(max_length=8, choices=Example.Split)
     language = models.CharField(max_length=8, choices=LANGUAGES)
-    unanimous = models.BooleanField()
-    audited = models.BooleanField()
+    unanimous = models.BooleanField(default=False)
+    audited = models.BooleanField(default=False)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("label", "dataset"), name="one_entry"),)

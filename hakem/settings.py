@@ -41,12 +41,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "hakem.middleware.limit_body",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "hakem.middleware.limit_body",
     "hakem.middleware.own_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -159,12 +159,14 @@ CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": f"moderation.tasks.{name}", "schedule": every, "options": {"expires": every}}
-    for name, every in {"score": 10, "follow_levers": 2, "watch_backlog": 30}.items()
-}
-CELERY_BEAT_SCHEDULE["build_exports"] = {
-    "task": "moderation.tasks.build_exports",
-    "schedule": 2,
-    "options": {"expires": 2},
+    for name, every in {
+        "score": 10,
+        "follow_levers": 2,
+        "watch_backlog": 30,
+        "import_files": 2,
+        "sweep_uploads": 600,
+        "build_exports": 2,
+    }.items()
 }
 
 LOGGING = {

@@ -4,6 +4,7 @@ from celery import shared_task
 from kombu.exceptions import OperationalError
 
 from moderation.exports.worker import build_waiting
+from moderation.imports.uploads import discard_abandoned
 from moderation.scoring.work import score_waiting
 from moderation.triage.alerts import send_alerts
 from moderation.triage.chores import catch_up, work_off
@@ -34,6 +35,19 @@ def watch_backlog() -> None:
 @shared_task
 def build_exports() -> None:
     build_waiting()
+
+
+@shared_task
+def import_files() -> None:
+    # Intake wakes the scorer through this module, so it cannot be imported at the top.
+    from moderation.imports.background import import_some
+
+    import_some()
+
+
+@shared_task
+def sweep_uploads() -> None:
+    discard_abandoned()
 
 
 def wake_scorer() -> None:

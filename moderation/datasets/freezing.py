@@ -26,7 +26,7 @@ def freeze(name: str, filters: Filters, *, by: User | None) -> Dataset:
     if not (count := _enter(dataset, current_labels(filters))):
         raise ValidationError(_("No label matches these filters."))
     # Even if no export asks for the votes, the card's agreement is worked out from them.
-    _enter(dataset, votes_behind(StoredLabel.objects.filter(datasetentry__dataset=dataset)))
+    _enter(dataset, votes_behind(dataset.labels.all()))
     details = {"dataset": dataset.pk, "labels": count}
     Event.objects.create(kind=Event.Kind.DATASET_FROZEN, user=by, details=details)
     return dataset

@@ -11,7 +11,7 @@ from annotations.formats.record import PREDICTED, Record
 from annotations.label import Label
 from annotations.language import OTHER
 from annotations.models import Example
-from annotations.store import _split
+from annotations.splits import hashed
 from moderation.datasets.filters import Filters
 from moderation.exports.batches import batches
 from moderation.exports.labels import in_fixed_order
@@ -46,7 +46,7 @@ def predicted_records(revision_ids: Sequence[int]) -> Iterator[Record]:
         examples = Example.objects.filter(copy_digest__in=copies)
         splits = dict(examples.values_list("copy_digest", "split").distinct())
         for row, key in zip(rows, copies, strict=True):
-            yield _record(row, splits.get(key) or _split(key))
+            yield _record(row, splits.get(key) or hashed(key).split)
 
 
 def _placed(revisions: QuerySet[Revision]) -> QuerySet[Any]:

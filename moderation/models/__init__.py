@@ -1,6 +1,7 @@
 from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
 from moderation.models.exports import Export
 from moderation.models.history import Alert, Event, Outbox
+from moderation.models.imports import BadRow, Import
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.queues import Action, Queue, Route
@@ -10,10 +11,12 @@ from moderation.models.work import Decision, Review, Task
 __all__ = [
     "Action",
     "Alert",
+    "BadRow",
     "Controls",
     "Decision",
     "Event",
     "Export",
+    "Import",
     "Key",
     "Outbox",
     "Post",

@@ -35,6 +35,7 @@ class Event(models.Model):
         DATASET_FROZEN = "dataset.frozen"
         EXPORT_DOWNLOADED = "export.downloaded"
         EXPORT_DELETED = "export.deleted"
+        IMPORTED = "file.imported"
         EXPORTED = "labels.exported"
 
     kind = models.CharField(max_length=32, choices=Kind)
