@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from annotations.label import Label
+from annotations.label import VERDICT_FLAGS, Label
 
 NOT_HATE = "not_hate"
 
@@ -57,12 +57,22 @@ SCHEMES: dict[str, Callable[[Label], str | None]] = {
     "arabic-7": lambda label: _hate_class(label, label.targets, _ARABIC_SEVEN),
 }
 
+# By the flags `hate` and `offensive`. The last two are for labels that know only one of them.
+PARTIAL_VERDICTS: dict[tuple[bool | None, bool | None], str] = {
+    **{flags: name for name, flags in VERDICT_FLAGS.items()},
+    (False, None): NOT_HATE,
+    (None, True): "offensive_or_hate",
+}
 _GENERAL_TARGETS = {
     "ethnicity": "ethnicity",
     "religion": "religion",
     "gender": "gender_or_sexual_orientation",
     "sexual_orientation": "gender_or_sexual_orientation",
 }
+
+
+def partial_verdict(label: Label) -> str | None:
+    return PARTIAL_VERDICTS.get((label.hate, label.offensive))
 
 
 def general_targets(label: Label) -> list[str] | None:

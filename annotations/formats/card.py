@@ -124,7 +124,7 @@ class Card:
         yield "## Checksums"
         yield (
             "The SHA-256 of the rows as JSON Lines, less any predictions,"
-            f" is the same in every format: `{self.tally.checksum}`"
+            f" is the same in every format with these options: `{self.tally.checksum}`"
         )
         yield _table(("File", "SHA-256"), sorted(self.files.items()))
 

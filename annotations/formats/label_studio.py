@@ -7,12 +7,12 @@ from annotations.formats.label_studio_config import (
     INTENSITY,
     NO_CATEGORY,
     TEXT,
-    VERDICT_CHOICES,
     labelling_config,
 )
 from annotations.formats.output import Output
 from annotations.formats.record import PREDICTED, Record, json_text
 from annotations.label import TERM_FIELDS, Label
+from annotations.schemes import partial_verdict
 
 _NOT_DATA = {*Label().to_json(), "prediction"}
 
@@ -31,7 +31,8 @@ def write(records: Iterable[Record], output: Output) -> None:
     output.beside("config.xml").write_text(labelling_config(terms), encoding="utf-8")
     output.notes.append(
         "Make a project with the XML file as its labelling config, then import the JSON file."
-        " Each row is a task, and `data.state` says whether it is settled, a vote or predicted."
+        " Each row is a task, and `data.state` says whether its annotation is settled or a vote."
+        " A task without an annotation holds only the model's prediction."
     )
 
 
@@ -41,7 +42,10 @@ def _task(record: Record) -> dict[str, Any]:
     # A control without an answer may mean "none" or "nobody said".
     data["unknown"] = [name for name in ("spans", *TERM_FIELDS) if record.row[name] is None]
     task: dict[str, Any] = {"data": data, "annotations": [], "predictions": []}
-    if record.state != PREDICTED:
+    if record.state == PREDICTED:
+        # The data outlives a person's annotation, which must not come back as the model's.
+        del data["state"], data["by_model"]
+    else:
         task["annotations"].append({"result": _results(record.label, text, "a")})
     if record.prediction:
         task["predictions"].append(
@@ -65,7 +69,7 @@ def _answers(label: Label, text: str) -> Iterator[tuple[str, str, dict[str, Any]
     for span in label.spans or ():
         place = {"start": span.start, "end": span.end, "text": text[span.start : span.end]}
         yield "spans", "labels", place | {"labels": [span.category or NO_CATEGORY]}
-    if verdict := VERDICT_CHOICES.get((label.hate, label.offensive)):
+    if verdict := partial_verdict(label):
         yield "verdict", "choices", {"choices": [verdict]}
     for name in TERM_FIELDS:
         if keys := getattr(label, name):

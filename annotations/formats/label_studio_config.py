@@ -2,15 +2,10 @@ from collections.abc import Iterable, Mapping
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from annotations.label import MAX_INTENSITY, TERM_FIELDS, VERDICT_FLAGS
+from annotations.label import MAX_INTENSITY, TERM_FIELDS
+from annotations.schemes import PARTIAL_VERDICTS
 
 TEXT, INTENSITY, NO_CATEGORY = "post", "severity", "unknown"
-# By the flags `hate` and `offensive`. The last two are for labels that know only one of them.
-VERDICT_CHOICES: dict[tuple[bool | None, bool | None], str] = {
-    **{flags: name for name, flags in VERDICT_FLAGS.items()},
-    (False, None): "not_hate",
-    (None, True): "offensive_or_hate",
-}
 COLOURS = ("#1f77b4", "#2ca02c", "#9467bd", "#ff7f0e", "#d62728", "#8c564b", "#e377c2", "#17becf")
 # Label Studio lays every text out from left to right, which jumbles Arabic around a Latin word.
 STYLE = ".lsf-richtext, .lsf-richtext__line { unicode-bidi: plaintext; }"
@@ -23,7 +18,7 @@ def labelling_config(terms: Mapping[str, Iterable[str]]) -> str:
     for key, colour in zip(dict.fromkeys([*terms["categories"], NO_CATEGORY]), cycle(COLOURS)):
         SubElement(labels, "Label", value=key, background=colour)
     SubElement(view, "Text", name=TEXT, value="$text")
-    _add_choices(view, "verdict", "single-radio", VERDICT_CHOICES.values())
+    _add_choices(view, "verdict", "single-radio", PARTIAL_VERDICTS.values())
     for name in TERM_FIELDS:
         _add_choices(view, name, "multiple", terms[name])
     SubElement(view, "Header", value=f"Intensity (0-{MAX_INTENSITY})")

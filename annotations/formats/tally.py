@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from annotations.formats.record import PREDICTED, SETTLED, Record, scheme_column
 from annotations.label import TERM_FIELDS
+from annotations.schemes import partial_verdict
 
 UNKNOWN = "unknown"
 
@@ -39,6 +40,6 @@ class Tally:
         self.origins[record.origin or UNKNOWN, bool(record.by_model)] += 1
         schemes = map(scheme_column, record.schemes)
         for name in ("verdict", "language", "method", *TERM_FIELDS, *schemes):
-            value = record.row[name]
+            value = partial_verdict(record.label) if name == "verdict" else record.row[name]
             for each in value if isinstance(value, list) else [value or UNKNOWN]:
                 self.balance[name][each, record.split] += 1

@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotations.label import TERM_FIELDS, Label
 from annotations.models import Dataset, DatasetEntry, StoredLabel
+from annotations.schemes import partial_verdict
 from moderation.datasets.selection import MADE_HERE, SAME_POST
 
 UNKNOWN = "unknown"
@@ -49,7 +50,7 @@ def _balance(dataset: Dataset) -> dict[str, dict[str, Counter[str]]]:
     entries = settled_entries(dataset).exclude(label=None)
     rows = entries.values_list("split", "language", "label__value")
     for split, language, value in rows.iterator(2000):
-        balance["verdict"][Label.from_json(value).verdict or UNKNOWN][split] += 1
+        balance["verdict"][partial_verdict(Label.from_json(value)) or UNKNOWN][split] += 1
         balance["language"][language][split] += 1
         for kind in TERM_FIELDS:
             for key in value.get(kind) or ():
@@ -58,19 +59,26 @@ def _balance(dataset: Dataset) -> dict[str, dict[str, Counter[str]]]:
 
 
 def _changes(old: Dataset, new: Dataset) -> dict[str, int]:
-    def entry_in(dataset: Dataset) -> QuerySet[DatasetEntry]:
-        return settled_entries(dataset).filter(label=OuterRef("pk"))
-
-    before = StoredLabel.objects.filter(Exists(entry_in(old)))
-    after = StoredLabel.objects.filter(Exists(entry_in(new)))
-    kept = after & before
-    replaced = Exists(before.filter(MADE_HERE, **SAME_POST))
-    relabelled = after.filter(MADE_HERE, ~Exists(entry_in(old)), replaced).count()
-    shared = kept.count() + relabelled
-    in_old = settled_entries(old).filter(label=OuterRef("label")).exclude(split=OuterRef("split"))
+    in_old = settled_entries(old).filter(label=OuterRef("label"))
+    kept = settled_entries(new).filter(Exists(in_old))
+    shared, relabelled = kept.count(), _with_another_label(new, old)
     return {
-        "added": settled_entries(new).count() - shared,
+        "added": settled_entries(new).count() - shared - relabelled,
         "relabelled": relabelled,
-        "removed": settled_entries(old).count() - shared,
-        "moved": settled_entries(new).filter(Exists(in_old)).count(),
+        "removed": settled_entries(old).count() - shared - _with_another_label(old, new),
+        "moved": kept.filter(~Exists(in_old.filter(split=OuterRef("split")))).count(),
     }
+
+
+def _with_another_label(one: Dataset, other: Dataset) -> int:
+    """How many of one's labels the other lacks, while it has a different label for that post."""
+    own, theirs = _only_in(one, other), _only_in(other, one)
+    here = own.filter(MADE_HERE, Exists(theirs.filter(MADE_HERE, **SAME_POST)))
+    # An imported id means something only together with its text.
+    same_row = theirs.filter(~MADE_HERE, example=OuterRef("example"), origin=OuterRef("origin"))
+    return here.count() + own.filter(~MADE_HERE, Exists(same_row)).count()
+
+
+def _only_in(one: Dataset, other: Dataset) -> QuerySet[StoredLabel]:
+    in_one, in_other = (settled_entries(d).filter(label=OuterRef("pk")) for d in (one, other))
+    return StoredLabel.objects.filter(Exists(in_one), ~Exists(in_other))

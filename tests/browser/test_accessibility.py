@@ -14,6 +14,8 @@ PAGES = [
     "/posts/",
     "/posts/1/",
     "/posts/reversals/",
+    "/datasets/",
+    "/datasets/new/",
     "/people/",
     "/people/1/",
     "/sources/",

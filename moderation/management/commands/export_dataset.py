@@ -1,6 +1,7 @@
 import shutil
 import sys
 from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -105,7 +106,7 @@ def _checked(out: Path | None, format: Format) -> Path | None:
 
 def _deliver(path: Path, out: Path | None) -> None:
     if out is None:
-        with path.open("rb") as file:
+        with path.open("rb") as file, suppress(BrokenPipeError):
             shutil.copyfileobj(file, sys.stdout.buffer)
         return
     # A folder that is there already may be someone's working directory, so it is filled.

@@ -13,6 +13,11 @@ from moderation.pages.datasets.forms import ONLY_NAMES, FreezeForm
 from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES, VERDICT_NAMES
 
 HEADINGS = {"verdict": _("Verdict"), "language": _("Language"), **KIND_NAMES}
+PARTIAL_NAMES = {
+    "not_hate": _("None or offensive"),
+    "offensive_or_hate": _("Offensive or hate"),
+    UNKNOWN: _("Unknown"),
+}
 
 
 class Line(NamedTuple):
@@ -59,7 +64,7 @@ def described_filters(dataset: Dataset) -> list[tuple[Any, list[Any]]]:
 def _names() -> dict[str, Mapping[str, Any]]:
     terms = Term.objects.all()
     return {
-        "verdict": {**VERDICT_NAMES, UNKNOWN: _("Not fully known")},
+        "verdict": {**VERDICT_NAMES, **PARTIAL_NAMES},
         "language": LANGUAGE_NAMES,
         "languages": LANGUAGE_NAMES,
         "only": ONLY_NAMES,

@@ -14,6 +14,7 @@ from moderation.exports.jobs import delete_export, log_download, request_export
 from moderation.exports.options import Options
 from moderation.models import Export, Role
 from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.datasets.forms import SCHEME_NAMES
 
 
 def listing(dataset: Dataset | None) -> dict[str, Any]:
@@ -21,9 +22,14 @@ def listing(dataset: Dataset | None) -> dict[str, Any]:
     found = Export.objects.filter(dataset=dataset).select_related("user").order_by("-id")
     return {
         "dataset": dataset,
-        "exports": [(each, FORMATS[each.options["format"]].title) for each in found],
+        "exports": [(each, *_named(each)) for each in found],
         "is_building": any(each.is_pending for each in found),
     }
+
+
+def _named(export: Export) -> tuple[str, list[Any]]:
+    options = Options(**export.options)
+    return FORMATS[options.format].title, [SCHEME_NAMES[name] for name in options.schemes]
 
 
 @require_safe

@@ -128,22 +128,26 @@ def test_copies_share_a_split_in_every_version():
 
 def test_the_change_since_the_last_version():
     labels = {name: store(name) for name in ("kept", "moved", "relabelled", "undone")}
-    store("import", "a", method="imported", state="settled")
+    store("import", "a", method="imported")
+    store("reimport", method="imported")
     Example.objects.update(split="train")
     assert summary_of(frozen())["changes"] is None
     frozen("another")
-    StoredLabel.objects.filter(reference__in=["relabelled", "undone"]).update(state="superseded")
+    StoredLabel.objects.filter(reference__in=["relabelled", "undone", "reimport"]).update(
+        state="superseded"
+    )
     store("relabelled", None, HATE | {"groups": ["kurds"]})
+    store("reimport", None, HATE, method="imported")
     store("import", "b", {"offensive": True}, method="imported")
     Example.objects.update(split="train")
     Example.objects.filter(labels=labels["moved"]).update(split="test")
     summary = summary_of(frozen())
-    assert summary["changes"] == {"added": 1, "relabelled": 1, "removed": 1, "moved": 1}
+    assert summary["changes"] == {"added": 1, "relabelled": 2, "removed": 1, "moved": 1}
     assert summary["balance"]["groups"] == {"kurds": {"train": 1}}
     assert summary["balance"]["verdict"] == {
         "none": {"train": 2, "test": 1},
-        "hate": {"train": 1},
-        "unknown": {"train": 1},
+        "hate": {"train": 2},
+        "offensive_or_hate": {"train": 1},
     }
 
 

@@ -1,3 +1,4 @@
+import json
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +15,8 @@ from annotations.taxonomy import DEFAULT_TAXONOMY
 from tests.exports import export_to, exported, store, with_spans
 from tests.helpers import OFFSET_CASES, awkward_text
 
-pytestmark = [
-    pytest.mark.django_db,
-    pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "label-studio"]),
-]
+pytestmark = pytest.mark.django_db
+lossless = pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "label-studio"])
 
 KEPT = ("id", "text", "language", "split", "origin", "by_model", *Label().to_json())
 # What one format or another gives a meaning to.
@@ -53,6 +52,7 @@ def kept(rows):
     return [{name: row[name] for name in KEPT} for row in rows]
 
 
+@lossless
 @settings(max_examples=10)
 @given(posts=st.lists(st.tuples(with_spans(texts), details), min_size=1, max_size=12))
 @example(posts=[((text, (Span(a, b, "insult"),)), {}) for text, _, a, b in OFFSET_CASES])
@@ -68,6 +68,7 @@ def test_export_then_import_keeps_text_and_labels(format, posts):
     assert kept(exported()) == kept(before)
 
 
+@lossless
 def test_only_settled_rows_come_back_as_settled(format, review):
     store("a", "@ali selam", {"verdict": "hate"})
     store("a", "@ali selam", {"verdict": "none"}, state="vote")
@@ -78,3 +79,12 @@ def test_only_settled_rows_come_back_as_settled(format, review):
     before = exported(raw=False)
     round_trip(format, "--dataset", "set", "--votes", "--predictions", "--scheme", "6-class")
     assert kept(exported()) == kept(before)
+
+
+def test_a_prediction_that_a_person_confirms_in_label_studio_comes_back_as_theirs(review, tmp_path):
+    path = tmp_path / "tasks.json"
+    export_to(path, "--format", "label-studio", "--predictions")
+    [task] = json.loads(path.read_bytes())
+    path.write_text(json.dumps([task | {"annotations": task["predictions"]}]))
+    call_command("import_labels", path, stdout=StringIO())
+    assert [(row["verdict"], row["by_model"]) for row in exported()] == [("offensive", False)]
