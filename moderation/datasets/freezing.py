@@ -5,9 +5,10 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import BooleanField, ExpressionWrapper, Max, QuerySet, Value
 from django.utils.translation import gettext as _
 
-from annotations.models import Dataset, DatasetEntry, StoredLabel
+from annotations.models import Dataset, DatasetEntry, Example, StoredLabel
 from moderation.datasets.filters import ONLY, Filters
 from moderation.datasets.selection import current_labels, terms_in_use, votes_behind
+from moderation.datasets.statistics import refresh_statistics
 from moderation.models import Event, User
 
 
@@ -23,8 +24,10 @@ def freeze(name: str, filters: Filters, *, by: User | None) -> Dataset:
         dataset.save()
     except IntegrityError as error:
         raise ValidationError(_("Someone has just frozen this dataset.")) from error
+    refresh_statistics(Example, StoredLabel)
     if not (count := _enter(dataset, current_labels(filters))):
         raise ValidationError(_("No label matches these filters."))
+    refresh_statistics(DatasetEntry)
     # Even if no export asks for the votes, the card's agreement is worked out from them.
     _enter(dataset, votes_behind(dataset.labels.all()))
     details = {"dataset": dataset.pk, "labels": count}

@@ -6,9 +6,10 @@ from itertools import chain
 
 from annotations.formats.card import Agreement
 from annotations.formats.record import SETTLED, VOTE, Record
-from annotations.models import Dataset, StoredLabel
+from annotations.models import Dataset, Example, StoredLabel
 from moderation.datasets.filters import Filters
 from moderation.datasets.selection import current_labels, terms_in_use, votes_behind
+from moderation.datasets.statistics import refresh_statistics
 from moderation.exports.agreement import agreement_of
 from moderation.exports.batches import ids_of
 from moderation.exports.labels import current_records, frozen_records
@@ -40,6 +41,7 @@ def contents_of(source: Dataset | Filters, options: Options) -> Contents:
     else:
         filters, title, terms = source, "Current labels", terms_in_use()
         frozen = "no, so a later export may differ"
+        refresh_statistics(Example, StoredLabel)
         labels = current_labels(filters)
         votes = votes_behind(labels)
         ids, vote_ids = ids_of(labels), ids_of(votes) if options.votes else ()

@@ -159,8 +159,8 @@ def test_an_empty_or_nameless_dataset_leaves_nothing_behind(name, filters):
     assert not Dataset.objects.exists() and not Event.objects.exists()
 
 
-def test_freezing_takes_the_same_queries_at_any_size(django_assert_num_queries):
+def test_freezing_takes_no_query_for_each_label(django_assert_max_num_queries):
     for number in range(20):
         store(str(number))
-    with django_assert_num_queries(8):
+    with django_assert_max_num_queries(10):
         frozen()
