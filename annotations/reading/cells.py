@@ -2,10 +2,12 @@
 
 import ast
 import math
+from contextlib import suppress
 from typing import Any
 
 import regex
 
+from annotations.label import MAX_INTENSITY
 from annotations.language import LANGUAGES
 from annotations.reading import limits
 from annotations.reading.errors import BadRowError, gettext_noop
@@ -15,6 +17,7 @@ from annotations.reading.names import plain
 from annotations.reading.table import is_blank
 
 EXACT_BELOW = 1e15
+COUNT_DIGITS = 15
 SPLITS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
     ("dev", "val", "valid", "validation"), "dev"
 )
@@ -73,16 +76,24 @@ def as_truth(field: str, cell: Any) -> bool:
     return truth
 
 
-def as_number(field: str, cell: Any) -> float | None:
+def as_count(field: str, cell: Any) -> int:
+    """1.200 is a thousand times more in Turkish than in English, so it is refused."""
+    digits = str(cell).strip().removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > COUNT_DIGITS:
+        raise BadRowError(
+            field, gettext_noop("It must be a whole number, in digits only."), found=cell
+        )
+    return int(digits)
+
+
+def as_intensity(field: str, cell: Any) -> float | None:
     if isinstance(cell, str) and plain(cell) in _MISSING:
         return None
-    # A comma before three digits may separate thousands, so it is not taken for a point.
-    written = regex.sub(r",(?=\d\d?\s*$)", ".", cell) if isinstance(cell, str) else cell
-    try:
-        number = float(str(written))
-    except ValueError:
-        raise BadRowError(field, gettext_noop("It must be a number."), found=cell) from None
-    return int(number) if number.is_integer() else number
+    with suppress(ValueError):
+        if 0 <= (number := float(str(cell).replace(",", "."))) <= MAX_INTENSITY:
+            return number
+    message = gettext_noop("It must be a number from 0 to %(most)s.")
+    raise BadRowError(field, message, found=cell, most=MAX_INTENSITY)
 
 
 def as_list(field: str, cell: Any) -> list[Any]:

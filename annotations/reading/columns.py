@@ -21,10 +21,17 @@ def find_columns(
     chosen = {field: _stated(table, name) for field, name in stated.items() if name}
     free = [name for name in table.columns if name not in chosen.values()]
     found = _by_name(free) if table.has_header else _by_content(free, sample)
+    if "id" in found and plain(found["id"]) != "id" and _repeats(found["id"], sample):
+        del found["id"]  # or each such row would be taken for an edit of another
     has_flags = {"hate", "offensive"} & found.keys()
     if has_flags and plain(found.get("verdict", "")) != "verdict":
         found.pop("verdict", None)  # a class of some other scheme
     return {field: name for field, name in found.items() if field not in stated} | chosen
+
+
+def _repeats(column: str, sample: Sequence[Record]) -> bool:
+    rows = {(str(cell), repr(r.cells)) for r in sample if not is_blank(cell := r.cells.get(column))}
+    return len(dict(rows)) < len(rows)
 
 
 def _stated(table: Table, wanted: str) -> str:
@@ -49,7 +56,7 @@ def _by_name(columns: Sequence[str]) -> dict[str, str]:
 
 def _by_content(columns: Sequence[str], sample: Sequence[Record]) -> dict[str, str]:
     cells = {
-        name: [str(cell) for record in sample if not is_blank(cell := record.cells.get(name))]
+        name: [str(cell)[:200] for record in sample if not is_blank(cell := record.cells.get(name))]
         for name in columns
     }
 

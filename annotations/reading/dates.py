@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import regex
 
 from annotations.reading.errors import BadRowError, gettext_noop
 
+LONGEST = 60
 AMBIGUOUS = gettext_noop("Choose whether the day or the month comes first in dates.")
 NOT_A_DATE = gettext_noop("It is not a date such as 2024-01-31 18:30.")
 
 _NUMERIC = regex.compile(r"(\d{1,4})([./-])(\d\d?)\2(\d{1,4})(?:[T, ]+(.+))?")
 _UNIX = regex.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
+# Days as Excel counts them, from 1982 to 2064, where a cell has lost its date format.
+_SERIAL = regex.compile(r"[345]\d{4}(?:[.,]\d+)?")
+_EXCEL_EPOCH = datetime(1899, 12, 30)
 _CLOCK = regex.compile(r"(?i)(\d\d?)(:\d\d.*?)\s*([ap]m)?(?:\s*UTC)?")
 _WORDED = (
     "%a %b %d %H:%M:%S %z %Y",  # Twitter's
@@ -43,8 +47,12 @@ def as_date(field: str, cell: Any, order: str) -> datetime:
 
 
 def _parse(field: str, text: str, order: str) -> datetime:
+    if len(text) > LONGEST:
+        raise ValueError(text)
     if unix := _UNIX.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), UTC)
+    if _SERIAL.fullmatch(text):
+        return _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
     if not (match := _NUMERIC.fullmatch(text)):
         for form in _WORDED:
             with suppress(ValueError):

@@ -10,15 +10,16 @@ from itertools import count, islice
 import regex
 
 from annotations.reading import limits
-from annotations.reading.errors import BadRowError, gettext_noop
+from annotations.reading.errors import BadRowError, ReadError, gettext_noop
 from annotations.reading.headers import find_header, name_cells, usual_width
 from annotations.reading.options import SEPARATORS, Options
-from annotations.reading.streams import Text
+from annotations.reading.streams import Text, check_length
 from annotations.reading.table import Line, Record, Table, without_empty
 
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
 TRIAL_ROWS = 200
+SPARE_LINES = 1_000_000
 # A separator that never occurs, so that a file of one column may have commas in its text.
 NO_SEPARATOR = "\ud800"
 BROKEN_QUOTES = gettext_noop(
@@ -85,10 +86,14 @@ def _split(source: Iterator[str], dialect: Dialect) -> Iterator[Line]:
     """After a broken row it goes on from the next line, so an open quote swallows no others."""
     taken: list[str] = []
     again: deque[str] = deque()
+    length = read_twice = 0
 
     def feed() -> Iterator[str]:
+        nonlocal length
         while line := again.popleft() if again else next(source, ""):
             taken.append(line)
+            length += len(line)
+            check_length(length)
             yield line
 
     def start() -> Iterator[list[str]]:
@@ -103,11 +108,16 @@ def _split(source: Iterator[str], dialect: Dialect) -> Iterator[Line]:
     rows = start()
     for number in count(1):
         taken.clear()
+        length = 0
         try:
             yield Line(number, next(rows))
         except StopIteration:
             return
-        except csv.Error:
+        except csv.Error as error:
+            # Or a file of open quotes would be read once for each of its lines.
+            read_twice += len(taken) - 1
+            if read_twice > number + SPARE_LINES:
+                raise ReadError(BROKEN_QUOTES, "quoted") from error
             again.extendleft(reversed(taken[1:]))
             rows = start()
             yield Line(number, (), BadRowError("", BROKEN_QUOTES, "quoted"))

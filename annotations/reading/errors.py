@@ -15,11 +15,11 @@ class ReadError(ValueError):
         self, message: str, option: str = "", choices: Sequence[str] = (), **values: object
     ) -> None:
         self.message, self.option, self.choices = message, option, choices
-        self.values = values | {"choices": ", ".join(choices)}
+        self.values = values
         super().__init__(self.cause())
 
     def cause(self, translate: Callable[[str], str] = str) -> str:
-        return translate(self.message) % self.values
+        return translate(self.message) % (self.values | {"choices": ", ".join(self.choices)})
 
 
 class BadRowError(ReadError):

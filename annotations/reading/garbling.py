@@ -16,6 +16,8 @@ NOT_TEXT = gettext_noop(
 
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _STRAY_BYTE = regex.compile("[\udc80-\udcff]")
+# Every other byte of Latin or Arabic text in UTF-16.
+_HIGH_BYTE = regex.compile(r"[\x00\x06]")
 # How UTF-8 starts Turkish and Arabic letters, punctuation and emoji.
 _UTF8_LEAD = regex.compile(rb"[\xc2-\xc5\xd8\xd9\xe2\xf0]")
 _ARABIC = r"[\u0600-\u06ff\u200e\u200f]"
@@ -27,7 +29,9 @@ _ODD = regex.compile(
 
 
 def check_opening(raw: bytes, text: str, encoding: str) -> None:
-    if text.count("\0") * 5 > len(text) or raw.startswith((b"PAR1", b"%PDF", b"PK\x03\x04")):
+    if len(_HIGH_BYTE.findall(text)) * 5 > len(text) or raw.startswith(
+        (b"PAR1", b"%PDF", b"PK\x03\x04")
+    ):
         raise ReadError(NOT_TEXT, "encoding")
     if encoding.startswith(("utf-16", "utf-32")):
         is_wrong = bool(raw) and b"\0" not in raw

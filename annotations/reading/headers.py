@@ -90,7 +90,7 @@ def _names(cells: Sequence[Any], width: int) -> list[str]:
 
 def _fields(line: Line, options: Options) -> set[str]:
     stated = {plain(name): field for field, name in options.columns.items() if not name.isdigit()}
-    names = [plain(cell) for cell in line.cells if isinstance(cell, str) and 0 < len(cell) < 200]
+    names = [plain(cell) for cell in line.cells if isinstance(cell, str)]
     return {field for name in names if (field := stated.get(name) or FIELD_BY_NAME.get(name))}
 
 

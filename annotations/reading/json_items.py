@@ -19,7 +19,7 @@ NOT_JSON = gettext_noop("Item %(number)s is not valid JSON, or the file is cut s
 
 _LIST = regex.compile(r'\s*\[(?=\s*[\[\]{"])')
 # Within three lines, so that a broken first line is only a bad row.
-_OBJECT = regex.compile(r'\s*(?:[^\r\n]*+[\r\n]\s*){0,2}?\{\s*(?:"[^"]|\})')
+_OBJECT = regex.compile(r'\s*+(?:[^\r\n]*+[\r\n]\s*+){0,2}?\{\s*(?:"[^"]|\})')
 _INDENTED = regex.compile(r"\s*\{[ \t]*[\r\n]")
 _WRAPPED_LIST = regex.compile(r'"(?:data|posts|rows|items|results|tweets|comments)"\s*:\s*\[')
 _SPACE = regex.compile(r"\s*")
@@ -100,7 +100,7 @@ class Cursor:
 
     def _extend(self) -> bool:
         self.window, self.at = self.window[self.at :], 0
-        check_length(self.window)
+        check_length(len(self.window))
         more = self.text.read(max(CHUNK, len(self.window)))
         self.window += more
         return bool(more)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from annotations.label import TERM_FIELDS, Label, LabelError
-from annotations.reading.cells import as_list, as_number
+from annotations.label import TERM_FIELDS, Label
+from annotations.reading.cells import as_intensity, as_list
 from annotations.reading.errors import BadRowError, gettext_noop
 from annotations.reading.meanings import FLAGS, UNKNOWN, Meanings
 from annotations.reading.names import FLAG_FIELDS
@@ -23,15 +23,8 @@ def as_label(cells: Mapping[str, Any], text: str, meanings: Meanings, default: s
             for start, end, name in as_spans(cells["spans"], text)
         ]
     if "intensity" in cells:
-        value["intensity"] = as_number("intensity", cells["intensity"])
-    try:
-        return Label.from_json(value)
-    except LabelError as error:
-        raise label_fault(error) from error
-
-
-def label_fault(error: LabelError) -> BadRowError:
-    return BadRowError(error.field, "%(why)s", why=error.message)
+        value["intensity"] = as_intensity("intensity", cells["intensity"])
+    return Label.from_json(value)
 
 
 def label_values(cells: Mapping[str, Any], text: str) -> Iterator[tuple[str, str]]:

@@ -17,6 +17,8 @@ LABEL_FIELDS = (
 )
 FIELDS = tuple(dict.fromkeys((*POST_FIELDS, *LABEL_FIELDS, "mentions")))
 
+LONGEST_NAME = 200
+
 # Likeliest first. A field's own name comes before all of these.
 _OTHER_NAMES = {
     "text": "tweet comment post content body message sentence full_text tweet_text comment_text"
@@ -38,9 +40,13 @@ _OTHER_NAMES = {
 _NOT_A_NAME = regex.compile(r"[^\p{L}\p{N}]")
 
 
-@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Without case, accents, spaces or punctuation, so that `Created At` is `created_at`."""
+    return _plain(name) if len(name) <= LONGEST_NAME else name
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).casefold().replace("ı", "i")
     return _NOT_A_NAME.sub("", letters) or name.strip()
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from annotations.label import Label
-from annotations.reading.cells import as_id, as_language, as_number, as_split, as_text, as_truth
+from annotations.reading.cells import as_count, as_id, as_language, as_split, as_text, as_truth
 from annotations.reading.columns import find_columns
 from annotations.reading.dates import AMBIGUOUS, as_date, date_order
 from annotations.reading.errors import BadRowError, ReadError, gettext_noop, printable
@@ -28,7 +28,7 @@ _CONVERTERS: dict[str, Callable[[str, Any], Any]] = {
     "language": as_language,
     "split": as_split,
     "by_model": as_truth,
-    "reports": as_number,
+    "reports": as_count,
 }
 _FIELD_BY_OWN_NAME = {plain(field): field for field in FIELDS}
 
@@ -76,9 +76,9 @@ class Reader:
                 raise ReadError(message, "meanings", own[:VALUES_NAMED], name=self.columns[field])
 
     def text(self, record: Record) -> str:
-        cells = self._cells(record, ["text"])
+        cell = self._cells(record, ["text"]).get("text")
         # A sheet keeps no empty cells.
-        return as_text("text", cells.get("text", "" if self.table.format == "xlsx" else None))
+        return "" if cell is None and self.table.format == "xlsx" else as_text("text", cell)
 
     def fields(self, record: Record, names: Iterable[str]) -> dict[str, Any]:
         """Those that the row gives."""

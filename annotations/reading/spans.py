@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import regex
+
 from annotations.offsets import grapheme_edges, widen
 from annotations.reading.cells import as_list
 from annotations.reading.errors import BadRowError, gettext_noop
@@ -10,6 +12,8 @@ from annotations.reading.errors import BadRowError, gettext_noop
 MALFORMED = gettext_noop("Each span needs a start, an end and at most one category.")
 OUTSIDE = gettext_noop("A span lies outside the text.")
 MISPLACED = gettext_noop("A span's offsets do not give the words that it quotes.")
+
+_OFFSET = regex.compile(r"(-?\d{1,9})(?:\.0)?")
 
 Bounds = tuple[int, int, str | None]
 
@@ -49,13 +53,13 @@ def _span(item: Any) -> Bounds:
         item = [item.get("start"), item.get("end"), category]
     if not isinstance(item, list | tuple) or len(item) not in (2, 3):
         raise BadRowError("spans", MALFORMED)
-    start, end = (int(n) if isinstance(n, float) and n.is_integer() else n for n in item[:2])
+    start, end = (_OFFSET.fullmatch(str(each)) for each in item[:2])
     category = item[2] if len(item) == 3 else None
     if isinstance(category, list) and len(category) <= 1:
         category = next(iter(category), None)
-    if type(start) is not int or type(end) is not int or not isinstance(category, str | None):
+    if not start or not end or not isinstance(category, str | None):
         raise BadRowError("spans", MALFORMED)
-    return start, end, category or None
+    return int(start[1]), int(end[1]), category or None
 
 
 def _match(spans: list[Bounds], quotes: list[Any], text: str) -> bool:

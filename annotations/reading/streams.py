@@ -66,7 +66,7 @@ class Text:
     def lines(self) -> Iterator[str]:
         with self._decoding():
             while line := self.stream.readline(limits.ROW_CHARACTERS + 1):
-                check_length(line)
+                check_length(len(line))
                 yield line
 
     @contextmanager
@@ -77,8 +77,8 @@ class Text:
             raise ReadError(WRONG_ENCODING, "encoding", encoding=self.encoding) from error
 
 
-def check_length(row: str) -> None:
-    if len(row) > limits.ROW_CHARACTERS:
+def check_length(characters: int) -> None:
+    if characters > limits.ROW_CHARACTERS:
         message = gettext_noop("A row is over %(most)s characters long.")
         raise ReadError(message, most=f"{limits.ROW_CHARACTERS:,}")
 

@@ -12,7 +12,6 @@ from annotations.label import TERM_FIELDS, Label, LabelError
 from annotations.language import language_of
 from annotations.models import Term
 from annotations.reading.errors import BadRowError, gettext_noop, printable
-from annotations.reading.labels import label_fault
 from annotations.reading.names import POST_FIELDS
 from annotations.reading.options import Options
 from annotations.reading.reader import Reader
@@ -24,6 +23,8 @@ from moderation.models import Import
 Item = Incoming | ImportedLabel
 
 LABEL_DETAILS = ("id", "language", "split", "origin", "labeller", "by_model")
+HAS_DETAILS = gettext_noop("It must be empty or 0 when the verdict is none.")
+MISPLACED_SPANS = gettext_noop("A span overlaps another, or cuts through a letter or an emoji.")
 
 
 class LabelledSerializer(IncomingSerializer):
@@ -86,12 +87,17 @@ class Rows:
         language = self._validate(fields | {"text": text}).get("language")
         if (label := self.reader.label(record)) == Label():
             raise BadRowError("", gettext_noop("The row has no label."))
+        self._check(label, text)
+        details: dict[str, Any] = fields | {"language": language_of(text, language)}
+        return ImportedLabel(text=text, label=label, **details)
+
+    def _check(self, label: Label, text: str) -> None:
+        """The reader has checked the terms, so two rules are left. These can be translated."""
         try:
             check_label(label, text, self.terms)
         except LabelError as error:
-            raise label_fault(error) from error
-        details: dict[str, Any] = fields | {"language": language_of(text, language)}
-        return ImportedLabel(text=text, label=label, **details)
+            message = HAS_DETAILS if label.offensive is False else MISPLACED_SPANS
+            raise BadRowError(error.field, message) from error
 
     def _validate(self, fields: dict[str, Any]) -> Any:
         try:

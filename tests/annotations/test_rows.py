@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from annotations.reading.options import Options
 from annotations.rows import RowError, read_rows
 
 
@@ -27,3 +28,11 @@ def test_a_bad_file_names_the_cause(tmp_path, content, message):
     path.write_bytes(content)
     with pytest.raises(RowError, match=message):
         list(read_rows(path))
+
+
+def test_scoring_needs_no_meanings_and_evaluation_takes_only_settled_rows(tmp_path):
+    path = tmp_path / "posts"
+    path.write_text("Tweet;class;state\na;0;settled\nb;0;vote\n;;erased")
+    assert [(row.id, row.text) for row in read_rows(path, labels=False)] == [(1, "a"), (2, "b")]
+    [row] = read_rows(path, Options(meanings={"0": "hate"}))
+    assert (row.text, row.label.verdict) == ("a", "hate")

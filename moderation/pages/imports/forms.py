@@ -69,7 +69,7 @@ class LabelsForm(forms.Form):
     name = forms.CharField(label=_("Origin"), max_length=100)
     made_by = forms.ChoiceField(
         label=_("Labelled by"),
-        choices=[("", "–"), ("people", _("People")), ("model", _("A model"))],
+        choices=[("", "–"), ("people", _("Human labellers")), ("model", _("A model"))],
         help_text=_("A row that names its own origin or maker keeps it."),
     )
 
