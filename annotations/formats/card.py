@@ -87,7 +87,7 @@ class Card:
         for name, counts in self.tally.balance.items():
             values = sorted({value for value, _ in counts})
             cells = {value: [counts[value, split] for split in SPLITS] for value in values}
-            rows = [(value, *each, sum(each)) for value, each in cells.items()]
+            rows: list[list[str | int]] = [[key, *each, sum(each)] for key, each in cells.items()]
             yield _table((name, *SPLITS, "all"), rows)
 
     def _agreement(self) -> Iterator[str]:
