@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from annotations.label import Label
+from annotations.label import VERDICT_FLAGS, Label
 
 NOT_HATE = "not_hate"
 
@@ -55,4 +55,36 @@ SCHEMES: dict[str, Callable[[Label], str | None]] = {
     "6-class": lambda label: _hate_class(label, label.categories, _SIX),
     "homophobia": _homophobia,
     "arabic-7": lambda label: _hate_class(label, label.targets, _ARABIC_SEVEN),
+}
+
+# By the flags `hate` and `offensive`. The last two are for labels that know only one of them.
+PARTIAL_VERDICTS: dict[tuple[bool | None, bool | None], str] = {
+    **{flags: name for name, flags in VERDICT_FLAGS.items()},
+    (False, None): NOT_HATE,
+    (None, True): "offensive_or_hate",
+}
+_GENERAL_TARGETS = {
+    "ethnicity": "ethnicity",
+    "religion": "religion",
+    "gender": "gender_or_sexual_orientation",
+    "sexual_orientation": "gender_or_sexual_orientation",
+}
+
+
+def partial_verdict(label: Label) -> str | None:
+    return PARTIAL_VERDICTS.get((label.hate, label.offensive))
+
+
+def general_targets(label: Label) -> list[str] | None:
+    """A post may have several. Any other target, or none at all, is `unspecified`."""
+    if label.targets is None and label.offensive is not False:
+        return None
+    found = {_GENERAL_TARGETS[key] for key in label.targets or () if key in _GENERAL_TARGETS}
+    return sorted(found) or ["unspecified"]
+
+
+EXPORT_SCHEMES: dict[str, Callable[[Label], str | list[str] | None]] = {
+    "2-class": SCHEMES["hate"],
+    **{name: SCHEMES[name] for name in ("4-class", "6-class", "homophobia", "arabic-7")},
+    "general-targets": general_targets,
 }

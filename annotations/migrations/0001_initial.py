@@ -1,3 +1,4 @@
+import annotations.models
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
@@ -9,6 +10,24 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
+        migrations.CreateModel(
+            name="Dataset",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("filters", models.JSONField(default=dict)),
+                ("terms", models.JSONField(default=dict)),
+                ("summary", models.JSONField(null=True)),
+                ("created_by", models.CharField(blank=True, max_length=150)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
         migrations.CreateModel(
             name="Example",
             fields=[
@@ -40,6 +59,19 @@ class Migration(migrations.Migration):
                         choices=[("train", "Train"), ("dev", "Dev"), ("test", "Test")], max_length=8
                     ),
                 ),
+                ("split_stated", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PseudonymKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("secret", models.CharField(default=annotations.models.new_secret, max_length=64)),
             ],
         ),
         migrations.CreateModel(
@@ -105,7 +137,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Dataset",
+            name="DatasetEntry",
             fields=[
                 (
                     "id",
@@ -113,13 +145,65 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=100, unique=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "labels",
-                    models.ManyToManyField(related_name="datasets", to="annotations.storedlabel"),
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("vote", "Vote"),
+                            ("settled", "Settled"),
+                            ("superseded", "Superseded"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "split",
+                    models.CharField(
+                        choices=[("train", "Train"), ("dev", "Dev"), ("test", "Test")], max_length=8
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[
+                            ("tr", "Turkish"),
+                            ("ar", "Arabic"),
+                            ("en", "English"),
+                            ("mixed", "Mixed"),
+                            ("other", "Other"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("unanimous", models.BooleanField(default=False)),
+                ("audited", models.BooleanField(default=False)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="annotations.dataset",
+                    ),
+                ),
+                (
+                    "label",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="annotations.storedlabel",
+                    ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="dataset",
+            name="labels",
+            field=models.ManyToManyField(
+                related_name="datasets",
+                through="annotations.DatasetEntry",
+                to="annotations.storedlabel",
+            ),
         ),
         migrations.CreateModel(
             name="Term",
@@ -150,5 +234,17 @@ class Migration(migrations.Migration):
                 "ordering": ("id",),
                 "constraints": [models.UniqueConstraint(fields=("kind", "key"), name="term_key")],
             },
+        ),
+        migrations.AddIndex(
+            model_name="storedlabel",
+            index=models.Index(fields=["reference", "origin"], name="labels_of_a_post"),
+        ),
+        migrations.AddConstraint(
+            model_name="datasetentry",
+            constraint=models.UniqueConstraint(fields=("label", "dataset"), name="one_entry"),
+        ),
+        migrations.AddConstraint(
+            model_name="dataset",
+            constraint=models.UniqueConstraint(fields=("name", "version"), name="dataset_version"),
         ),
     ]

@@ -1,5 +1,7 @@
 from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
+from moderation.models.exports import Export
 from moderation.models.history import Alert, Event, Outbox
+from moderation.models.imports import BadRow, Import
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.queues import Action, Queue, Route
@@ -12,10 +14,13 @@ __all__ = [
     "Alert",
     "Appeal",
     "Audit",
+    "BadRow",
     "Controls",
     "Decision",
     "Event",
+    "Export",
     "Gold",
+    "Import",
     "Key",
     "Outbox",
     "Post",

@@ -47,6 +47,10 @@ class Event(models.Model):
         CLOSED = "post.closed", _("Closed unreviewed")
         REOPENED = "post.reopened", _("Reopened")
         EXPORTED = "labels.exported", _("Labels exported")
+        EXPORT_DOWNLOADED = "export.downloaded", _("Export downloaded")
+        EXPORT_DELETED = "export.deleted", _("Export deleted")
+        DATASET_FROZEN = "dataset.frozen", _("Dataset frozen")
+        IMPORTED = "file.imported", _("File imported")
 
     kind = models.CharField(max_length=32, choices=Kind)
     user = models.ForeignKey(User, models.PROTECT, null=True)

@@ -2,16 +2,19 @@ from django.contrib.auth.views import LoginView
 from django.urls import path
 
 from moderation.pages import account, home, people, review, setup, sources, taxonomy, wellbeing
+from moderation.pages.datasets import urls as datasets
+from moderation.pages.imports import urls as imports
 from moderation.pages.supervision import urls as supervision
 from moderation.pages.triage import urls as triage
 
 urlpatterns = [
+    *datasets.urlpatterns,
     *triage.urlpatterns,
+    *imports.urlpatterns,
     *supervision.urlpatterns,
     path("", home.home, name="home"),
     path("figures/", home.figures, name="figures"),
     path("samples/", home.samples, name="samples"),
-    path("labels.jsonl", home.labels, name="labels"),
     path("review/", review.desk, name="review"),
     path("review/next/", review.next_post, name="next-post"),
     path("review/<int:id>/undo/", review.reopened_post, name="undo"),

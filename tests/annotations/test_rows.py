@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from annotations.reading.options import Options
 from annotations.rows import RowError, read_rows
 
 
@@ -16,10 +17,10 @@ def test_a_bom_crlf_blank_lines_and_gzip_change_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"text": "a"}\nid,text', "line 2: expected one JSON object a line"),
-        (b'{"body": "a"}', "line 1: text: is missing"),
-        (b'{"text": "a", "spans": [{"start": 0, "end": 5}]}', "line 1: spans"),
-        ('{"text": "çğ"}'.encode("cp1254"), "not UTF-8"),
+        (b'{"text": "a"}\nid,text', "row 2: The line is not valid JSON"),
+        (b'{"words": "a"}', "holds the text: words. Use --column"),
+        (b'{"text": "a", "spans": [{"start": 0, "end": 5}]}', "row 1: spans"),
+        ('{"text": "çğ"}'.encode("cp1254"), "not in utf-8.*--encoding"),
     ],
 )
 def test_a_bad_file_names_the_cause(tmp_path, content, message):
@@ -27,3 +28,11 @@ def test_a_bad_file_names_the_cause(tmp_path, content, message):
     path.write_bytes(content)
     with pytest.raises(RowError, match=message):
         list(read_rows(path))
+
+
+def test_scoring_needs_no_meanings_and_evaluation_takes_only_settled_rows(tmp_path):
+    path = tmp_path / "posts"
+    path.write_text("Tweet;class;state\na;0;settled\nb;0;vote\n;;erased")
+    assert [(row.id, row.text) for row in read_rows(path, labels=False)] == [(1, "a"), (2, "b")]
+    [row] = read_rows(path, Options(meanings={"0": "hate"}))
+    assert (row.text, row.label.verdict) == ("a", "hate")
