@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 
 # The other chores' ticks expire after two seconds.
 SLICE_SECONDS = 1.5
-# Posts are scored oldest first, so a live post waits behind this many imported ones at most.
-MOST_UNSCORED = 1_000
+# Posts are scored oldest first, so a live post waits behind this many and one batch more.
+MOST_UNSCORED = 250
 MAX_ATTEMPTS = 5
 
 # Kept open between slices, since a CSV file or a sheet can only be read from its start.

@@ -28,7 +28,7 @@ class UploadForm(forms.Form):
 
 class ReadingForm(forms.Form):
     sheet = forms.CharField(label=_("Sheet"), required=False, strip=False, widget=forms.Select)
-    encoding = optional(_("Encoding"), wording.ENCODING_NAMES)
+    encoding = optional(_("Encoding"), wording.ENCODING_NAMES, "UTF-8 / UTF-16")
     separator = optional(_("Separator"), wording.SEPARATOR_NAMES)
     quoted = optional(_("Quotation marks"), wording.QUOTE_NAMES)
     header_row = forms.IntegerField(

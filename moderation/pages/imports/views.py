@@ -11,12 +11,13 @@ from django_htmx.http import HttpResponseClientRefresh
 from moderation.imports.background import is_held_up
 from moderation.imports.bad_rows import bad_row_lines
 from moderation.imports.jobs import accept_upload, default_name, end_import, start_import
-from moderation.models import Import, Role
+from moderation.models import Import, Role, Task
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.imports.choices import choices
 from moderation.pages.imports.forms import LabelsForm, PostsForm, UploadForm
 from moderation.pages.imports.preview import Preview
 from moderation.pages.imports.wording import COUNT_NAMES
+from moderation.wellbeing.limits import is_shielded_from
 
 LISTED = 25
 
@@ -48,7 +49,7 @@ def one_import(request: SignedInRequest, id: int) -> HttpResponse:
 
 
 def _draft(request: SignedInRequest, job: Import) -> HttpResponse:
-    is_starting = "start" in request.POST
+    is_starting = "start" in request.POST and not request.htmx
     kind = PostsForm if job.kind == Import.Kind.POSTS else LabelsForm
     form = kind(request.POST if is_starting else None, initial={"name": default_name(job.name)})
     with job.upload.open("rb") as file:
@@ -62,7 +63,9 @@ def _draft(request: SignedInRequest, job: Import) -> HttpResponse:
             start_import(job, preview.options)
             return redirect("import", job.pk)
     context = {"job": job, "form": form, "preview": preview, "choices": choices(preview)}
-    return render(request, "imports/draft.html", context)
+    # Nothing here has been scored, so it is shielded as an unscored post is.
+    shield = {"is_shielded": is_shielded_from(request.user, Task())}
+    return render(request, "imports/draft.html", context | shield)
 
 
 @require_POST

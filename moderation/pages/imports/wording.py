@@ -40,7 +40,6 @@ COUNT_NAMES = {
     "bad": _("Bad rows"),
 }
 ENCODING_NAMES = {
-    "utf-8": "UTF-8",
     "cp1254": _("Turkish Windows (cp1254)"),
     "cp1256": _("Arabic Windows (cp1256)"),
     "cp1252": _("Western Windows (cp1252)"),

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.models import StoredLabel
-from moderation.models import Import, Post, User
+from moderation.models import Import, Post, User, Wellbeing
 from moderation.tasks import import_files
 from tests.files import xlsx_file
 from tests.helpers import signed_in
@@ -76,6 +76,13 @@ def test_markup_stays_text(upload, preview):
     ):
         assert "&lt;img" in page
         assert hostile not in page
+
+
+def test_the_preview_keeps_to_the_admins_shields(upload, preview):
+    job = upload("text\nyou clown")
+    assert "Show the post" not in preview(job)
+    Wellbeing.objects.create(user=job.user, cover_severe=True)
+    assert "Show the post" in preview(job)
 
 
 def test_discarding_a_draft_deletes_its_file(admin, upload, files):
