@@ -95,7 +95,7 @@ if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
     database["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
@@ -169,6 +169,7 @@ CELERY_BEAT_SCHEDULE = {
         "watch_backlog": 30,
         "import_files": 2,
         "sweep_uploads": 600,
+        "apply_retention": 600,
         "build_exports": 2,
     }.items()
 }

@@ -5,6 +5,8 @@ from kombu.exceptions import OperationalError
 
 from moderation.exports.worker import build_waiting
 from moderation.imports.uploads import discard_abandoned
+from moderation.privacy.retention import erase_old
+from moderation.privacy.scrubbing import scrub
 from moderation.scoring.work import score_waiting
 from moderation.triage.alerts import send_alerts
 from moderation.triage.chores import catch_up, work_off
@@ -30,6 +32,12 @@ def follow_levers() -> None:
 def watch_backlog() -> None:
     work_off(close_old)
     send_alerts()
+    scrub()
+
+
+@shared_task
+def apply_retention() -> None:
+    work_off(erase_old)
 
 
 @shared_task

@@ -1,7 +1,8 @@
-import annotations.models
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
+
+import annotations.models
 
 
 class Migration(migrations.Migration):

@@ -1,7 +1,7 @@
 """Find what could lead back to a person. Each pattern takes linear time."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import regex
@@ -9,7 +9,7 @@ import regex
 from annotations.privacy.phones import find_phones
 
 # The first two are what the model reads for any link or handle.
-LINK, HANDLE, EMAIL, PHONE = "URL", "@user", "EMAIL", "PHONE"
+LINK, HANDLE, EMAIL, PHONE = PLACEHOLDERS = "URL", "@user", "EMAIL", "PHONE"
 
 _AT = "[@＠]"
 _REST_OF_LINK = r"""\S*[^\s.,;:!?)\]>"'»”’…،؛؟]"""
@@ -52,6 +52,14 @@ def find_details(text: str) -> list[Detail]:
         else:
             details.append(found)
     return details
+
+
+def replace_details(text: str, details: Iterable[Detail]) -> str:
+    pieces, position = [], 0
+    for detail in details:
+        pieces += [text[position : detail.start], detail.placeholder]
+        position = detail.end
+    return "".join([*pieces, text[position:]])
 
 
 def _matches(text: str, placeholder: str, pattern: regex.Pattern[str]) -> Iterator[Detail]:

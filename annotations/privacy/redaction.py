@@ -7,7 +7,7 @@ from dataclasses import replace
 from annotations.formats.record import Record
 from annotations.label import Label, Span
 from annotations.offsets import grapheme_edges, widen
-from annotations.privacy.details import Detail, find_details
+from annotations.privacy.details import Detail, find_details, replace_details
 
 
 class Redactor:
@@ -23,7 +23,7 @@ class Redactor:
         if not details:
             return record
         self.replaced.update(detail.placeholder for detail in details)
-        text = "".join(_pieces(old, details))
+        text = replace_details(old, details)
         edges = grapheme_edges(text)
         label, prediction = record.label, record.prediction
         if label.spans:
@@ -34,15 +34,6 @@ class Redactor:
             moved = [span.to_json() for span in _move(predicted, details, edges)]
             prediction = prediction | {"spans": moved}
         return replace(record, text=text, label=label, prediction=prediction)
-
-
-def _pieces(text: str, details: Iterable[Detail]) -> Iterator[str]:
-    position = 0
-    for detail in details:
-        yield text[position : detail.start]
-        yield detail.placeholder
-        position = detail.end
-    yield text[position:]
 
 
 def _move(

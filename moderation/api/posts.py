@@ -18,6 +18,7 @@ from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecisionSerializer, PredictionSerializer
 from moderation.intake.receive import MAX_POSTS, MAX_TEXT, Incoming, receive
 from moderation.models import Key, Post, Source
+from moderation.privacy.erasure import erase
 from moderation.supervision.appeals import MAX_APPEAL, appeal
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -80,7 +81,7 @@ class IncomingSerializer(serializers.Serializer[Any]):
 
 class ReceiptSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
-    outcome = serializers.ChoiceField(["created", "edited", "unchanged"])
+    outcome = serializers.ChoiceField(["created", "edited", "unchanged", "erased"])
 
 
 class AppealSerializer(serializers.Serializer[Any]):
@@ -100,10 +101,15 @@ class PostSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(source="external_id")
     text = serializers.CharField(source="revision.text")
     language = serializers.ChoiceField(list(LANGUAGES), source="revision.language")
-    state = serializers.ChoiceField(["scoring", "queued", "decided", "unreviewed"])
+    state = serializers.ChoiceField(["scoring", "queued", "decided", "unreviewed", "erased"])
     prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
     decision = DecisionSerializer(source="announced_decision", allow_null=True)
     appeal = AppealSerializer(source="revision.appeal", allow_null=True)
+
+
+class ErasedSerializer(serializers.Serializer[Any]):
+    erased = serializers.IntegerField(help_text="How many posts this call erased.")
+    held = serializers.IntegerField(help_text="Under a legal hold. They go when it is lifted.")
 
 
 def _one_or_many(name: str, kind: type[serializers.Serializer[Any]]) -> PolymorphicProxySerializer:
@@ -158,6 +164,21 @@ class PostView(SourceView):
         posts = Post.objects.select_related("decision", "revision__appeal", *predictions)
         post = get_object_or_404(posts, source=self.source, external_id=id)
         return Response(PostSerializer(post).data)
+
+    @extend_schema(summary="Erase a post", responses={200: ErasedSerializer, 404: ErrorSerializer})
+    def delete(self, request: Request, id: str) -> Response:
+        """For good: sending it again does not bring it back."""
+        post = get_object_or_404(Post, source=self.source, external_id=id)
+        return Response(
+            ErasedSerializer(erase(Post.objects.filter(pk=post.pk), cause="source")).data
+        )
+
+
+class AuthorView(SourceView):
+    @extend_schema(summary="Erase all of an author's posts", responses={200: ErasedSerializer})
+    def delete(self, request: Request, author: str) -> Response:
+        posts = Post.objects.filter(source=self.source, author=author)
+        return Response(ErasedSerializer(erase(posts, cause="source")).data)
 
 
 class AppealsView(SourceView):

@@ -43,6 +43,7 @@ def draw_survey(*, by: User) -> Survey:
         IS_CURRENT,
         created_at__gt=now - LOOK_BACK,
         revision__post__source__kind=Source.Kind.PLATFORM,
+        revision__post__erased_at=None,
         revision__prediction__version=version,
     )
     bands: defaultdict[str, list[list[int]]] = defaultdict(lambda: [[] for _edge in EDGES])

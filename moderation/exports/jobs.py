@@ -35,11 +35,13 @@ def delete_export(export: Export, *, by: User) -> None:
     transaction.on_commit(delete_unclaimed)
 
 
-def discard_exports() -> None:
+def discard_exports(*, only_predictions: bool = False) -> None:
     """Stop the running exports and delete every stored one. Call it once an erasure has committed.
 
     Those still waiting have read nothing yet, so they go ahead.
     """
     started = Export.objects.filter(state__in=(Export.State.RUNNING, Export.State.READY))
+    if only_predictions:
+        started = started.filter(options__predictions=True)
     started.update(state=Export.State.DISCARDED, token=None)
     delete_unclaimed()

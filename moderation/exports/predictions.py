@@ -22,6 +22,8 @@ def unreviewed(filters: Filters) -> QuerySet[Revision]:
     """Current wordings that are undecided, or that a rule decided."""
     posts = Revision.objects.filter(post__revision=F("pk"), post__decision__user=None)
     scored = posts.exclude(prediction=None).exclude(language=OTHER)
+    # A blind check's prediction is hidden until it is decided.
+    scored = scored.filter(post__erased_at=None).exclude(post__blind=True, post__decision=None)
     real = _placed(scored.exclude(post__source__kind=Source.Kind.SAMPLES))
     fields = ("received_at", "language", "queue", "collection", "prediction__value")
     return real.filter(filters.matching(*fields))
@@ -29,7 +31,7 @@ def unreviewed(filters: Filters) -> QuerySet[Revision]:
 
 def predicted_records(revision_ids: Sequence[int]) -> Iterator[Record]:
     for batch in batches(Revision, revision_ids):
-        rows = _placed(batch.exclude(prediction=None)).values(
+        rows = _placed(batch.filter(post__erased_at=None)).values(
             "text",
             "language",
             "queue",
@@ -50,10 +52,10 @@ def predicted_records(revision_ids: Sequence[int]) -> Iterator[Record]:
 
 
 def _placed(revisions: QuerySet[Revision]) -> QuerySet[Any]:
-    first_task = Task.objects.filter(revision=OuterRef("pk")).order_by("id")
+    own_task = Task.of_posts.filter(revision=OuterRef("pk"))
     collected = When(post__source__kind=Source.Kind.COLLECTION, then="post__source__name")
     return revisions.annotate(
-        queue=Subquery(first_task.values("queue__name")[:1]), collection=Case(collected)
+        queue=Subquery(own_task.values("queue__name")[:1]), collection=Case(collected)
     )
 
 

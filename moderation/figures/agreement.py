@@ -29,7 +29,7 @@ def agreement_tables(scope: Scope) -> list[Table]:
         (one, other, length)
         for (_revision, length), labels in posts.items()
         for one, other in combinations(map(_spans, labels), 2)
-        if one is not None and other is not None
+        if length and one is not None and other is not None
     ]
     categories = list(Term.objects.filter(kind=Term.Kind.CATEGORY))
     return [_alphas(list(posts.values()), categories), _characters(marked, categories)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import IO, Any, Literal
 
+from annotations.formats.cells import guarded
 from moderation.figures.estimates import Estimate
 
 Cell = str | int | float | date | Estimate | None
@@ -53,7 +54,3 @@ def _written(cell: Cell) -> Cell:
     if isinstance(cell, str):
         return guarded(cell)
     return round(cell, 4) if isinstance(cell, float) else cell
-
-
-def guarded(cell: str) -> str:
-    return f"'{cell}" if cell[:1] in tuple("=+-@") else cell

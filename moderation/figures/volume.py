@@ -25,7 +25,8 @@ def volume(scope: Scope) -> list[Table]:
     left: Counter[tuple[date | None, str]] = Counter()
     minutes: defaultdict[date | None, list[float]] = defaultdict(list)
     backlog = 0
-    tasks = scope.tasks().filter(IS_OPEN | Q(closed_at__gte=start))
+    # A post that was erased while it waited is in none of the figures.
+    tasks = scope.tasks().filter(IS_OPEN | Q(state__in=FATES, closed_at__gte=start))
     for state, created, closed in tasks.values_list("state", "created_at", "closed_at").iterator():
         backlog += created < start
         came[spell_of.get(created.astimezone(zone).date())] += 1

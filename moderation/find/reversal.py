@@ -30,9 +30,10 @@ def reverse(rulings: QuerySet[Ruling], *, by: User) -> None:
 
 def standing(ruling: Ruling) -> QuerySet[Task]:
     """The tasks of the posts whose outcome is still this ruling's."""
+    tasks = Task.of_posts.filter(IS_CURRENT, revision__post__erased_at=None)
     if ruling.kind == Ruling.Kind.CLOSE:
-        return ruling.tasks.filter(state=Task.State.UNREVIEWED)
-    return Task.of_posts.filter(IS_CURRENT, revision__post__decision__ruling=ruling)
+        return tasks.filter(ruling=ruling, state=Task.State.UNREVIEWED)
+    return tasks.filter(revision__post__decision__ruling=ruling)
 
 
 def reverse_some() -> bool:

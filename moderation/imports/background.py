@@ -13,14 +13,12 @@ from annotations.reading.options import Options
 from moderation.imports.jobs import end_import
 from moderation.imports.rows import Rows
 from moderation.imports.run import Run
-from moderation.models import Import, Revision
+from moderation.models import Import
 
 log = logging.getLogger(__name__)
 
 # The other chores' ticks expire after two seconds.
 SLICE_SECONDS = 1.5
-# Posts are scored oldest first, so a live post waits behind this many and one batch more.
-MOST_UNSCORED = 250
 MAX_ATTEMPTS = 5
 
 # Kept open between slices, since a CSV file or a sheet can only be read from its start.
@@ -32,17 +30,12 @@ def import_some() -> None:
     # The one that has waited longest goes first, so a small file need not wait for a large one.
     for job in _running().order_by("updated_at"):
         with translation.override(job.language):
-            while not is_held_up(job) and _step(job) and time.monotonic() < deadline:
+            while _step(job) and time.monotonic() < deadline:
                 pass
         if time.monotonic() >= deadline:
             break
     for ended in _runs.keys() - set(_running().values_list("id", flat=True)):
         _runs.pop(ended).rows.reader.file.close()
-
-
-def is_held_up(job: Import) -> bool:
-    unscored = Revision.objects.filter(state=Revision.State.WAITING).order_by("id")
-    return job.kind == Import.Kind.POSTS and unscored[MOST_UNSCORED:].exists()
 
 
 def _running() -> QuerySet[Import]:

@@ -4,17 +4,15 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
+from annotations.formats.cells import guarded
 from moderation.models import Import
-
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def bad_row_lines(job: Import) -> Iterator[bytes]:
     yield _line(["row", "id", "cause"]).encode("utf-8-sig")
     rows = job.bad_rows.order_by("id").values_list("number", "reference", "cause")
     for number, *texts in rows.iterator(2000):
-        guarded = [f"'{text}" if text.startswith(FORMULA_STARTS) else text for text in texts]
-        yield _line([number, *guarded]).encode()
+        yield _line([number, *map(guarded, texts)]).encode()
 
 
 def _line(cells: Sequence[object]) -> str:

@@ -17,6 +17,7 @@ from annotations.reading.errors import BadRowError, ReadError
 from moderation.imports.rows import Item, Rows
 from moderation.intake.receive import Incoming, receive
 from moderation.models import BadRow, Import, Source
+from moderation.privacy.marks import erased_among
 from moderation.triage import chores
 
 BATCH_ROWS = 500
@@ -99,6 +100,9 @@ class Run:
         job.update(**{name: F(name) + count for name, count in counts.items()})
 
     def _store_items(self, items: Sequence[Item]) -> Sequence[str]:
+        erased = erased_among([(item.id, item.text) for item in items])
+        items = [item for item in items if (item.id, item.text) not in erased]
         if self.rows.are_posts:
-            return receive(cast(Source, self.job.source), cast(Sequence[Incoming], items))
+            posts = cast(Sequence[Incoming], items)
+            return receive(cast(Source, self.job.source), posts, is_imported=True)
         return store_imported(cast(Sequence[ImportedLabel], items), since=self.job.created_at)

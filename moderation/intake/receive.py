@@ -19,7 +19,7 @@ from moderation.triage.controls import hold_controls
 MAX_TEXT = 50_000
 MAX_POSTS = 1_000
 
-Outcome = Literal["created", "edited", "unchanged"]
+Outcome = Literal["created", "edited", "unchanged", "erased"]
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,11 @@ class Incoming:
     reports: int = 0
 
 
-def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
+def receive(
+    source: Source, rows: Sequence[Incoming], *, is_imported: bool = False
+) -> list[Outcome]:
     """All of the rows are stored, or none."""
-    wordings = [_wording(row) for row in rows]
+    wordings = [_wording(row, is_imported) for row in rows]
     with transaction.atomic():
         # One request per source at a time, so that two copies of a new post cannot both be new.
         Source.objects.select_for_update(no_key=True).get(pk=source.pk)
@@ -58,6 +60,9 @@ def receive(source: Source, rows: Sequence[Incoming]) -> list[Outcome]:
             if row.id not in posts:
                 posts[row.id] = _post(source, row, blind=is_drawn(blind_percent))
             post, earlier = posts[row.id], history[row.id]
+            if post.erased_at:
+                outcomes.append("erased")
+                continue
             outcome = _classify(row, wording.digest, post, earlier)
             if outcome != "unchanged":
                 wording.post = post
@@ -124,7 +129,7 @@ def _post(source: Source, row: Incoming, *, blind: bool) -> Post:
     )
 
 
-def _wording(row: Incoming) -> Revision:
+def _wording(row: Incoming, is_imported: bool) -> Revision:
     return Revision(
         text=row.text,
         digest=digest(row.text),
@@ -133,5 +138,6 @@ def _wording(row: Incoming) -> Revision:
         thread_title=row.thread_title,
         parent_text=row.parent_text,
         url=row.url,
+        is_imported=is_imported,
         edited_at=row.edited_at,
     )

@@ -1,11 +1,12 @@
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
 import moderation.models.people
 import moderation.models.queues
 import moderation.models.work
-from django.conf import settings
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
@@ -123,6 +124,8 @@ class Migration(migrations.Migration):
                 ("blind_percent", models.PositiveSmallIntegerField(default=2)),
                 ("audit_percent", models.PositiveSmallIntegerField(default=5)),
                 ("gold_percent", models.PositiveSmallIntegerField(default=2)),
+                ("retention_days", models.PositiveIntegerField(null=True)),
+                ("unscrubbed", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -378,6 +381,9 @@ class Migration(migrations.Migration):
                 ("thread_id", models.CharField(blank=True, max_length=200)),
                 ("blind", models.BooleanField(default=False)),
                 ("reports", models.PositiveIntegerField(default=0)),
+                ("held", models.BooleanField(default=False)),
+                ("erasure_due", models.BooleanField(default=False)),
+                ("erased_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(null=True)),
                 ("edited_at", models.DateTimeField(null=True)),
                 (
@@ -637,11 +643,13 @@ class Migration(migrations.Migration):
                             ("waiting", "Waiting"),
                             ("scored", "Scored"),
                             ("failed", "Failed"),
+                            ("erased", "Erased"),
                         ],
                         default="waiting",
                         max_length=8,
                     ),
                 ),
+                ("is_imported", models.BooleanField(default=False)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("lease_token", models.UUIDField(null=True)),
                 ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
@@ -1212,6 +1220,10 @@ class Migration(migrations.Migration):
                             ("post.escalated", "Escalated"),
                             ("post.closed", "Closed unreviewed"),
                             ("post.reopened", "Reopened"),
+                            ("post.erased", "Erased"),
+                            ("post.held", "Legal hold placed"),
+                            ("post.hold_lifted", "Legal hold lifted"),
+                            ("post.erasure_held", "Erasure put off by a hold"),
                             ("labels.exported", "Labels exported"),
                             ("export.downloaded", "Export downloaded"),
                             ("export.deleted", "Export deleted"),
@@ -1248,7 +1260,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="revision",
             index=models.Index(
-                condition=models.Q(("state", "waiting")), fields=["id"], name="to_score"
+                condition=models.Q(("state", "waiting")),
+                fields=["is_imported", "id"],
+                name="to_score",
             ),
         ),
         migrations.AddConstraint(
@@ -1293,6 +1307,18 @@ class Migration(migrations.Migration):
             model_name="post",
             index=models.Index(
                 condition=models.Q(("blind", True)), fields=["id"], name="random_share"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("held", True)), fields=["id"], name="held_posts"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("erased_at", None)), fields=["id"], name="unerased_posts"
             ),
         ),
         migrations.AddConstraint(

@@ -16,6 +16,8 @@ class Controls(models.Model):
     blind_percent = models.PositiveSmallIntegerField(default=2)
     audit_percent = models.PositiveSmallIntegerField(default=5)
     gold_percent = models.PositiveSmallIntegerField(default=2)
+    retention_days = models.PositiveIntegerField(null=True)
+    unscrubbed = models.BooleanField(default=False)  # erased text may linger in SQLite's files
 
 
 class Ruling(models.Model):

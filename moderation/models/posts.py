@@ -19,6 +19,9 @@ class Post(models.Model):
     thread_id = models.CharField(max_length=200, blank=True)
     blind = models.BooleanField(default=False)  # drawn at random, to be reviewed without the model
     reports = models.PositiveIntegerField(default=0)
+    held = models.BooleanField(default=False)  # for legal reasons, so that nothing erases it
+    erasure_due = models.BooleanField(default=False)  # asked for while it was held
+    erased_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(null=True)
     edited_at = models.DateTimeField(null=True)
     revision = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
@@ -30,6 +33,8 @@ class Post(models.Model):
             models.Index(fields=("author", "-id"), name="by_author"),
             models.Index(fields=("thread_id", "-id"), name="by_thread"),
             models.Index(fields=("id",), condition=Q(blind=True), name="random_share"),
+            models.Index(fields=("id",), condition=Q(held=True), name="held_posts"),
+            models.Index(fields=("id",), condition=Q(erased_at=None), name="unerased_posts"),
         )
 
     @property
@@ -46,6 +51,8 @@ class Post(models.Model):
 
     @property
     def state(self) -> str:
+        if self.erased_at:
+            return "erased"
         if self.announced_decision:
             return "decided"
         if not self.revision or self.revision.state == Revision.State.WAITING:
@@ -61,10 +68,11 @@ class Revision(models.Model):
         WAITING = "waiting"
         SCORED = "scored"
         FAILED = "failed"
+        ERASED = "erased"
 
     post = models.ForeignKey(Post, models.PROTECT, related_name="revisions")
     text = models.TextField()
-    digest = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64)  # keyed, once the text is erased
     folded = models.TextField()  # for search
     language = models.CharField(max_length=8, choices=LANGUAGES)
     thread_title = models.TextField(blank=True)
@@ -74,13 +82,18 @@ class Revision(models.Model):
     received_at = models.DateTimeField(default=timezone.now)
 
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+    is_imported = models.BooleanField(default=False)  # so it is scored after live posts
     attempts = models.PositiveSmallIntegerField(default=0)
     lease_token = models.UUIDField(null=True)
     leased_until = models.DateTimeField(default=timezone.now)
     prediction = models.OneToOneField("Prediction", models.PROTECT, null=True, related_name="+")
 
     class Meta:
-        indexes = (models.Index(fields=("id",), condition=Q(state="waiting"), name="to_score"),)
+        indexes = (
+            models.Index(
+                fields=("is_imported", "id"), condition=Q(state="waiting"), name="to_score"
+            ),
+        )
 
     @property
     def language_supported(self) -> bool:

@@ -23,6 +23,11 @@ SECTIONS: list[tuple[Any, Role, dict[str, Any]]] = [
     (_("Automation"), Role.SUPERVISOR, {"automation": ""}),
     (_("Dashboard"), Role.SUPERVISOR, {"dashboard": ""}),
     (
+        _("Data"),
+        Role.ADMIN,
+        {"imports": _("Imports"), "datasets": _("Datasets"), "privacy": _("Privacy")},
+    ),
+    (
         _("Settings"),
         Role.ADMIN,
         {

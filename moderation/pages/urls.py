@@ -1,7 +1,17 @@
 from django.contrib.auth.views import LoginView
 from django.urls import path
 
-from moderation.pages import account, home, people, review, setup, sources, taxonomy, wellbeing
+from moderation.pages import (
+    account,
+    home,
+    people,
+    privacy,
+    review,
+    setup,
+    sources,
+    taxonomy,
+    wellbeing,
+)
 from moderation.pages.datasets import urls as datasets
 from moderation.pages.imports import urls as imports
 from moderation.pages.supervision import urls as supervision
@@ -28,6 +38,9 @@ urlpatterns = [
     path("taxonomy/", taxonomy.taxonomy, name="taxonomy"),
     path("taxonomy/<slug:kind>/", taxonomy.term, name="new-term"),
     path("taxonomy/<slug:kind>/<slug:key>/", taxonomy.term, name="term"),
+    path("privacy/", privacy.privacy, name="privacy"),
+    path("privacy/erasure/", privacy.erasure, name="erasure"),
+    path("posts/<int:id>/hold/", privacy.holding, name="hold"),
     path("account/", account.account, name="account"),
     path("setup/<str:token>/", setup.setup, name="setup"),
     path("login/", LoginView.as_view(template_name="people/login.html"), name="login"),

@@ -11,7 +11,8 @@ from django.utils import timezone
 from annotations.checks import check_label
 from annotations.label import TERM_FIELDS, Label, LabelError
 from annotations.models import Term
-from moderation.models import Action, Decision, Queue
+from moderation.models import Action, Decision, Queue, Revision
+from moderation.review.errors import ErasedError
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,11 @@ class Answer:
     def of(cls, decision: Decision) -> Self:
         return cls(decision.label, decision.action, decision.other_reason)
 
-    def checked(self, text: str, queue: Queue, shown: Iterable[Label]) -> "Answer":
-        """With its action filled in. Raises LabelError."""
-        check_label(self.label, text, _allowed_terms(shown))
+    def checked(self, revision: Revision, queue: Queue, shown: Iterable[Label]) -> "Answer":
+        """With its action filled in. Raises LabelError or ErasedError."""
+        if revision.state == Revision.State.ERASED:
+            raise ErasedError
+        check_label(self.label, revision.text, _allowed_terms(shown))
         return Answer(self.label, self._action(queue), self.other_reason)
 
     def fields(self) -> dict[str, Any]:

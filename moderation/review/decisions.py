@@ -12,7 +12,7 @@ from moderation.models import Decision, Post, Review, Task
 from moderation.review.answers import Answer, announcement_time
 from moderation.review.context import opinions_on_show
 from moderation.review.copies import decide_copies
-from moderation.review.errors import ConflictError
+from moderation.review.errors import ConflictError, ErasedError
 from moderation.review.labelling import label_of_copies, make_labels
 from moderation.review.leases import LEASE, claim, lock, set_state
 from moderation.review.outcomes import finish, lock_tasks, settle
@@ -41,7 +41,7 @@ def decide(
         raise ConflictError(_("An audit is upheld or overturned."))
     predicted = Label.from_json(review.prediction.value) if review.prediction else None
     shown = [predicted or Label(), *(each.label for each in opinions_on_show(review.task))]
-    answer = answer.checked(review.task.revision.text, review.task.queue, shown)
+    answer = answer.checked(review.task.revision, review.task.queue, shown)
 
     with transaction.atomic():
         if copies:
@@ -82,7 +82,10 @@ def decide(
 
 def lock_post(id: int) -> Post:
     """Before the task, as intake locks them, so that an edit cannot slip in unseen or deadlock."""
-    return Post.objects.select_for_update(no_key=True).get(pk=id)
+    post = Post.objects.select_for_update(no_key=True).get(pk=id)
+    if post.erased_at:
+        raise ErasedError
+    return post
 
 
 def _conclude(task: Task, review: Review, decision: Decision) -> None:

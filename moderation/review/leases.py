@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from moderation.models import Prediction, Review, Task, User
+from moderation.models import Prediction, Review, Revision, Task, User
 from moderation.models.work import IS_CURRENT
-from moderation.review.errors import ConflictError
+from moderation.review.errors import ConflictError, ErasedError
 from moderation.review.order import SUPERVISORS_LINES, Desk, has_had_say, lines_for
 from moderation.supervision.gold import slip_in_gold
 from moderation.triage.risk import THREAT
@@ -107,6 +107,8 @@ def claim(task: Task, review: Review) -> None:
         return
     if review.state not in (Review.State.EXPIRED, Review.State.RELEASED):
         raise ConflictError(_("You have already dealt with this post."))
+    if task.revision.state == Revision.State.ERASED:
+        raise ErasedError
     if task.state == Task.State.DONE:
         raise ConflictError(_("Someone else has decided this post."))
     if task.line in SUPERVISORS_LINES and not review.user.is_supervisor:

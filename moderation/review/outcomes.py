@@ -25,7 +25,7 @@ def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
     """The own tasks of current wordings. Posts are locked first, so that nothing deadlocks."""
     posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
     list(posts.select_for_update(no_key=True).values_list("id"))
-    current = tasks.filter(IS_CURRENT, subject=None)
+    current = tasks.filter(IS_CURRENT, subject=None, revision__post__erased_at=None)
     related = ("revision__prediction", "revision__post__source", "revision__post__decision")
     unread = ("revision__folded", "revision__post__decision__value")
     locked = current.select_for_update(of=["self"]).select_related(*related).defer(*unread)

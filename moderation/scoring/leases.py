@@ -23,19 +23,26 @@ def unleased() -> QuerySet[Revision]:
 
 @transaction.atomic
 def lease_batch() -> list[Revision]:
-    """The oldest unscored posts. One that was tried before comes alone, in case it is the cause."""
-    waiting = unleased().select_for_update(skip_locked=True, no_key=True).order_by("id")
-    sizes = waiting.values_list("id", "attempts", Length("text"))
+    """The oldest unscored posts, and live ones apart from imported ones and before them.
+
+    One that was tried before comes alone, in case it is the cause.
+    """
+    waiting = unleased().select_for_update(skip_locked=True, no_key=True)
+    sizes = waiting.order_by("is_imported", "id").values_list(
+        "id", "attempts", Length("text"), "is_imported"
+    )
     candidates = list(sizes[:BATCH_POSTS])
-    while hopeless := [pk for pk, attempts, _ in candidates if attempts >= MAX_ATTEMPTS]:
+    while hopeless := [pk for pk, attempts, *_ in candidates if attempts >= MAX_ATTEMPTS]:
         _give_up(hopeless)
         candidates = list(sizes[:BATCH_POSTS])
 
     chosen: list[int] = []
     characters = 0
-    for pk, attempts, length in candidates:
+    for pk, attempts, length, is_imported in candidates:
         characters += length
-        if chosen and (attempts or characters > BATCH_CHARACTERS):
+        if chosen and (
+            attempts or characters > BATCH_CHARACTERS or is_imported != candidates[0][-1]
+        ):
             break
         chosen.append(pk)
         if attempts:

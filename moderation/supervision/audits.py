@@ -64,7 +64,7 @@ def audit(
     revision = decision.revision
     answer = None
     if correction:
-        answer = correction.answer.checked(revision.text, decision.queue, [decision.label])
+        answer = correction.answer.checked(revision, decision.queue, [decision.label])
     hold_controls()
     lock_post(revision.post_id)
     task = lock(review) if review else None

@@ -19,7 +19,7 @@ def mark_stale(which: Q) -> None:
 
 
 @transaction.atomic
-def set_controls(*, by: User, **values: bool | int) -> None:
+def set_controls(*, by: User, **values: bool | int | None) -> None:
     Controls.objects.filter(pk=hold_controls().pk).update(**values)
     Event.objects.create(kind=Event.Kind.CONTROLS_SET, user=by, details=values)
     mark_stale(WAITING)

@@ -23,7 +23,7 @@ def sit(site, page):
 
 
 def exported(site, post_id):
-    site.run("export_dataset", "--format", "jsonl", "--out", site.folder / "labels.jsonl")
+    site.run("export_dataset", "--raw", "--out", site.folder / "labels.jsonl")
     rows = map(json.loads, (site.folder / "labels.jsonl").read_text().splitlines())
     return [row for row in rows if row["id"] == post_id]
 

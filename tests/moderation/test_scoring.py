@@ -104,4 +104,4 @@ def test_long_posts_make_smaller_batches(forum):
 
 
 def test_the_worker_finds_posts_through_its_index(db):
-    assert "to_score" in unleased().order_by("id").explain()
+    assert "to_score" in unleased().order_by("is_imported", "id").explain()

@@ -8,7 +8,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from moderation.imports.background import is_held_up
 from moderation.imports.bad_rows import bad_row_lines
 from moderation.imports.jobs import accept_upload, default_name, end_import, start_import
 from moderation.models import Import, Role, Task
@@ -43,7 +42,6 @@ def one_import(request: SignedInRequest, id: int) -> HttpResponse:
         "job": job,
         "counts": [(COUNT_NAMES[name], count) for name, count in job.counts.items()],
         "bad_rows": job.bad_rows.order_by("id")[:LISTED],
-        "is_held_up": job.state == Import.State.RUNNING and job.upload and is_held_up(job),
     }
     return render(request, "imports/progress.html", context)
 

@@ -7,8 +7,8 @@ from django.db import OperationalError
 
 from moderation.imports import background, run, uploads
 from moderation.models import BadRow, Import, Post
+from moderation.scoring.leases import lease_batch
 from moderation.tasks import import_files, sweep_uploads
-from tests.helpers import store_scores
 
 SIX = "id,text,language\n1,a,en\n2,,en\n3,c,en\n4,d,en\n5,e,en\n6,f,en"
 
@@ -68,12 +68,11 @@ def test_a_file_that_keeps_killing_the_worker_is_given_up(start, files):
     assert (finish(job), files()) == (("failed", 0, 0, 0), [])
 
 
-def test_posts_wait_for_the_scorer_and_labels_do_not(start, monkeypatch):
-    monkeypatch.setattr(background, "MOST_UNSCORED", 2)
-    posts, labels = start(SIX), start("text,verdict\na,none", "labels")
-    assert (finish(posts), finish(labels)) == (("running", 3, 0, 1), ("done", 1, 0, 0))
-    store_scores(0.1, 0.1, 0.1)
-    assert finish(posts) == ("done", 5, 0, 1)
+def test_a_live_post_is_scored_before_an_import_and_apart_from_it(start, forum):
+    assert finish(start(SIX)) == ("done", 5, 0, 1)
+    forum.send({"id": "live", "text": "just now"})
+    assert [each.text for each in lease_batch()] == ["just now"]
+    assert len(lease_batch()) == 5
 
 
 def test_a_stopped_import_can_be_run_again(admin, start, files):
@@ -84,13 +83,18 @@ def test_a_stopped_import_can_be_run_again(admin, start, files):
     assert finish(start(SIX)) == ("done", 4, 1, 1)
 
 
-def test_erasure_discards_every_upload(start, upload, files):
-    job = start(SIX)
-    upload(SIX)
-    default_storage.save("imports/stray", ContentFile(b"a"))
+def test_erasure_discards_the_uploads_that_may_hold_the_text(start, upload, files, monkeypatch):
+    job = start("text\na\nb\nc\nd\ne")
+    upload("text\nf")
     import_files()
-    assert uploads.discard_uploads() == 2
-    assert (finish(job), files()) == (("cancelled", 1, 0, 1), [])
+    uploads.discard_uploads({"z"})
+    assert len(files()) == 2
+    monkeypatch.setattr(uploads, "MOST_BYTES_SEARCHED", 1)
+    uploads.discard_uploads({"z"})
+    assert list(Import.objects.all()) == [job]
+    monkeypatch.setattr(uploads, "MOST_BYTES_SEARCHED", 100)
+    uploads.discard_uploads({"e"})
+    assert (finish(job)[0], files()) == ("cancelled", [])
 
 
 def test_the_sweep_takes_only_abandoned_uploads(start, upload, files, monkeypatch):

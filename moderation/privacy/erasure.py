@@ -1,0 +1,101 @@
+"""Erase posts. Their ids, decisions and events stay; their words and authors go."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from moderation.exports.jobs import discard_exports
+from moderation.imports.uploads import discard_uploads
+from moderation.models import (
+    Appeal,
+    Audit,
+    Controls,
+    Event,
+    Gold,
+    Post,
+    Review,
+    Revision,
+    Task,
+    User,
+)
+from moderation.privacy.labels import erase_labels
+from moderation.privacy.marks import mark_of
+from moderation.privacy.scrubbing import scrub
+from moderation.review.outcomes import finish
+from moderation.triage.controls import hold_controls
+
+AT_ONCE = 500
+OPEN = (Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED)
+
+Cause = Literal["source", "admin", "retention"]
+
+
+@dataclass
+class Erased:
+    erased: int = 0
+    held: int = 0
+
+
+def erase(posts: QuerySet[Post], *, cause: Cause, by: User | None = None) -> Erased:
+    """A held post is noted, and erased when its hold is lifted."""
+    ids = list(posts.filter(erased_at=None).order_by("id").values_list("id", flat=True))
+    counts = Erased()
+    for start in range(0, len(ids), AT_ONCE):
+        _erase_some(ids[start : start + AT_ONCE], cause, by, counts)
+    scrub()
+    return counts
+
+
+@transaction.atomic
+def _erase_some(ids: Sequence[int], cause: Cause, by: User | None, counts: Erased) -> None:
+    hold_controls()
+    locked = Post.objects.filter(pk__in=ids, erased_at=None).select_for_update(
+        no_key=True, of=["self"]
+    )
+    posts = list(locked.select_related("source").order_by("id"))
+    free = [post for post in posts if not post.held]
+    put_off = [post for post in posts if post.held and cause != "retention"]
+    counts.erased += len(free)
+    counts.held += len(put_off)
+    Post.objects.filter(pk__in=[post.pk for post in put_off]).update(erasure_due=True)
+    Event.objects.bulk_create(
+        Event(kind=kind, user=by, post=post, details={"cause": cause})
+        for kind, own in ((Event.Kind.ERASED, free), (Event.Kind.ERASURE_HELD, put_off))
+        for post in own
+    )
+    if not free:
+        return
+    revisions = list(Revision.objects.filter(post__in=free).only("text", "post"))
+    texts = {revision.text for revision in revisions}
+    Post.objects.filter(pk__in=[post.pk for post in free]).update(
+        erased_at=timezone.now(), erasure_due=False, author=""
+    )
+    had_labels = erase_labels(free, revisions)
+    _erase_wordings(revisions)
+    quoting = Revision.objects.filter(post__source__in={post.source_id for post in free})
+    quoting.filter(parent_text__in=texts, post__held=False).update(parent_text="")
+    Controls.objects.update(unscrubbed=True)
+    transaction.on_commit(lambda: discard_exports(only_predictions=not had_labels))
+    transaction.on_commit(lambda: discard_uploads(texts, by=by))
+
+
+def _erase_wordings(revisions: Sequence[Revision]) -> None:
+    for revision in revisions:
+        revision.digest = mark_of(revision.text)
+    Revision.objects.bulk_update(revisions, ["digest"])
+    blanks = dict.fromkeys(("text", "folded", "thread_title", "parent_text", "url"), "")
+    # Without its token, a worker that is scoring the post stores nothing.
+    Revision.objects.filter(pk__in=[each.pk for each in revisions]).update(
+        state=Revision.State.ERASED, lease_token=None, **blanks
+    )
+    tasks = Task.objects.filter(revision__in=revisions)
+    finish(tasks.filter(state__in=OPEN), Task.State.CANCELLED)
+    tasks.update(copy_key="", subjects="")
+    Review.objects.filter(task__revision__in=revisions).update(note="")
+    Audit.objects.filter(decision__revision__in=revisions).update(reason="")
+    Appeal.objects.filter(revision__in=revisions).update(reason="")
+    Gold.objects.filter(revision__in=revisions).delete()

@@ -1,0 +1,20 @@
+"""Know an erased text again, without keeping anything that would confirm a guess at it."""
+
+from collections.abc import Collection
+
+from django.utils.crypto import salted_hmac
+
+from moderation.models import Revision
+
+
+def mark_of(text: str) -> str:
+    return salted_hmac("erased text", text, algorithm="sha256").hexdigest()
+
+
+def erased_among(rows: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Of these ids and texts, those of an erased post from any source."""
+    erased = Revision.objects.filter(
+        state=Revision.State.ERASED, post__external_id__in={id for id, _text in rows}
+    )
+    marks = set(erased.values_list("post__external_id", "digest"))
+    return {(id, text) for id, text in rows if (id, mark_of(text)) in marks} if marks else set()

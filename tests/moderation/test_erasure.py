@@ -1,0 +1,188 @@
+import json
+import subprocess
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+
+import pytest
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from django.db import connection
+from django.db.models import F
+
+from annotations.models import Dataset, Example, StoredLabel
+from inference.versions import live_version
+from moderation.exports.jobs import request_export
+from moderation.exports.options import Options
+from moderation.exports.worker import build_waiting
+from moderation.find.reversal import reverse
+from moderation.models import Event, Export, Import, Post, Prediction, Revision, Ruling, User
+from moderation.privacy.retention import erase_old
+from moderation.scoring.leases import lease_batch
+from moderation.scoring.work import store_predictions
+from moderation.triage.chores import catch_up
+from tests.helpers import HATE, INSULT, NONE, arrive, automate, prediction, settled
+
+SECRET = "you zqxsecret, go away"
+
+
+def erase(forum, post_id="1"):
+    return forum.delete(f"/api/v1/posts/{post_id}/").json()
+
+
+def files_with(word):
+    """Read by another process, since closing a file here would drop SQLite's locks on it."""
+    found = subprocess.run(
+        ["grep", "-rlai", word, settings.DATA_DIR], capture_output=True, text=True
+    )
+    return found.stdout.split()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's files.")
+@pytest.mark.usefixtures("real_commits")
+def test_no_file_keeps_a_trace(forum, first, boss, admin):
+    random = Random(0)
+    crowd = [
+        {"id": f"c{n}", "text": "you idiot " * random.randint(1, 90), "language": "en"}
+        for n in range(400)
+    ]
+    for number, post in enumerate(crowd[::4]):
+        post |= {"text": f"{post['text']} zqx{number}", "author": "zqxauthor"}
+    forum.send(crowd)
+    while batch := lease_batch():
+        store_predictions(batch, [prediction(0.5)] * len(batch), live_version())
+    arrive(forum, "1", 0.9, "an earlier zqxsecret " * 900, author="zqxauthor")
+    arrive(forum, "1", 0.9, SECRET, url="https://example.com/zqx", thread_title="zqx title")
+    arrive(forum, "reply", 0.1, "Rude!", parent_text=SECRET)
+    first.do(first.lease().json(), "escalation", note="zqx note")
+    decision = boss.judge(INSULT)
+    admin.post(
+        f"/api/v1/decisions/{decision['id']}/audit/",
+        {"outcome": "overturned", "reason": "zqx reason", **HATE},
+        "application/json",
+    )
+    forum.post("/api/v1/appeals/", {"id": "1", "reason": "zqx appeal"})
+    for _ in range(30):
+        first.judge(NONE)
+    request_export(None, Options(redact=False), by=User.objects.get(username="admin"))
+    build_waiting()
+    for text in (SECRET, "something else"):
+        admin.post(
+            "/imports/",
+            {"kind": "posts", "file": SimpleUploadedFile("a.csv", f'text\n"{text}"'.encode())},
+        )
+    assert len(files_with("zqx")) > 1
+
+    assert forum.delete("/api/v1/authors/zqxauthor/").json() == {"erased": 101, "held": 0}
+    assert files_with("zqx") == []
+    assert (Export.objects.get().state, Import.objects.count()) == ("discarded", 1)
+    assert not list(Path(settings.DATA_DIR).glob("files/exports/*"))
+    assert forum.read("reply")["text"] == "Rude!"
+
+
+def test_the_decision_stays_and_the_post_does_not_come_back(forum, first, review, supervisor):
+    first.decide(review, INSULT)
+    assert [erase(forum)["erased"] for _ in range(2)] == [1, 0]
+    for text in ("you idiot, go away", "an edit"):
+        assert forum.send({"id": "1", "text": text}).json()["outcome"] == "erased"
+    post = forum.read("1")
+    assert (post["state"], post["text"], post["decision"]["action"]) == ("erased", "", "hide")
+    assert not Example.objects.exists()
+    assert Event.objects.filter(kind="post.erased").get().details == {"cause": "source"}
+    assert first.do(review, "undo").status_code == 409
+    assert forum.post("/api/v1/appeals/", {"id": "1"}).status_code == 409
+    for url in ("/posts/", f"/posts/{Post.objects.get().pk}/", "/decisions/"):
+        assert "<i>Erased</i>" in supervisor.get(url).text
+
+
+def test_a_source_erases_only_its_own(forum, source):
+    arrive(forum, "1", 0.8, author="a")
+    other = source("other")
+    assert other.delete("/api/v1/posts/1/").status_code == 404
+    assert other.delete("/api/v1/authors/a/").json()["erased"] == 0
+
+
+@pytest.mark.parametrize("verb", ["decision", "escalation", "skip", "renewal"])
+def test_someone_who_holds_it_can_store_nothing(forum, first, second, review, verb):
+    erase(forum)
+    assert first.do(review, verb, note="It says idiot", **INSULT).status_code == 409
+    catch_up()
+    assert second.lease().status_code == 204
+
+
+def test_a_worker_that_holds_it_stores_nothing(forum, first):
+    forum.send({"id": "1", "text": SECRET})
+    batch = lease_batch()
+    erase(forum)
+    store_predictions(batch, [prediction()], live_version())
+    assert (Prediction.objects.count(), lease_batch(), first.lease().status_code) == (0, [], 204)
+
+
+def test_a_reversal_does_not_queue_it(forum, first):
+    automate()
+    arrive(forum, "1", 0.99)
+    erase(forum)
+    reverse(Ruling.objects.all(), by=User.objects.get(username="admin"))
+    assert first.lease().status_code == 204
+
+
+def test_other_peoples_copies_keep_a_label_of_their_own(forum, first):
+    arrive(forum, "1", 0.9, "you idiot @ali", author="a")
+    arrive(forum, "2", 0.8, "you idiot @veli", author="b")
+    first.judge(INSULT, copies=True)
+    erase(forum)
+    label = StoredLabel.objects.get()
+    assert (label.example.text, label.author, label.state) == ("you idiot @veli", "b", "settled")
+    assert Example.objects.count() == 1
+
+
+def test_a_frozen_dataset_says_so_and_an_old_export_does_not_bring_it_back(
+    forum, first, review, admin, tmp_path
+):
+    first.decide(review, INSULT)
+    call_command("freeze_dataset", "set")
+    call_command("export_dataset", "--dataset", "set", "--raw", "--out", tmp_path / "old.jsonl")
+    erase(forum)
+    call_command("export_dataset", "--dataset", "set", "--raw", "--out", tmp_path / "new.jsonl")
+    assert json.loads((tmp_path / "new.jsonl").read_text())["state"] == "erased"
+    assert "erased" in admin.get(f"/datasets/{Dataset.objects.get().pk}/").text.lower()
+    call_command("import_labels", tmp_path / "old.jsonl")
+    call_command("import_posts", tmp_path / "old.jsonl")
+    assert (settled(), Post.objects.count()) == ([], 1)
+
+
+def test_a_hold_puts_erasure_off_until_an_admin_lifts_it(forum, review, supervisor, admin):
+    url = f"/posts/{Post.objects.get().pk}/hold/"
+    supervisor.post(url)
+    assert erase(forum) == {"erased": 0, "held": 1}
+    assert "you idiot, go away" in admin.get("/privacy/").text
+    assert supervisor.post(url, {"lift": ""}).status_code == 403
+    admin.post(url, {"lift": ""})
+    assert forum.read("1")["state"] == "erased"
+    assert "has been erased" in supervisor.post(url, follow=True).text
+
+
+def test_an_admin_confirms_before_anything_is_erased(forum, admin):
+    for post_id, author in ("1a", "2a", "3b"):
+        arrive(forum, post_id, 0.8, author=author)
+    form = {"source": Post.objects.first().source_id, "by": "author", "q": "a"}
+    assert "No post matches" in admin.post("/privacy/erasure/", form | {"q": "c"}).text
+    assert "Posts to erase: 2" in admin.post("/privacy/erasure/", form).text
+    assert forum.states("1") == ["queued"]
+    admin.post("/privacy/erasure/", form | {"confirmed": ""})
+    assert forum.states("1", "2", "3") == ["erased", "erased", "queued"]
+
+
+def test_retention_is_off_until_set_and_spares_holds(forum, admin):
+    arrive(forum, "old", 0.8)
+    arrive(forum, "held", 0.8)
+    admin.post(f"/posts/{Post.objects.latest('id').pk}/hold/")
+    Revision.objects.update(received_at=F("received_at") - timedelta(days=31))
+    arrive(forum, "new", 0.8)
+    assert "Posts to erase: 1" in admin.post("/privacy/", {"days": 30}).text
+    assert not erase_old()
+    admin.post("/privacy/", {"days": 30, "confirmed": ""})
+    assert [erase_old(), erase_old()] == [True, False]
+    assert forum.states("old", "held", "new") == ["erased", "queued", "queued"]
+    assert not Post.objects.filter(erasure_due=True).exists()
