@@ -3,7 +3,6 @@ from itertools import count, permutations
 import pytest
 
 from annotations.digests import copy_digest
-from annotations.digests import copy_digest
 from annotations.models import Dataset, Example, StoredLabel
 from annotations.splits import hashed
 from annotations.store import store_examples, store_labels
@@ -79,6 +78,12 @@ def test_a_drawn_text_with_a_stored_copy_follows_the_copy():
 
 
 def test_texts_that_an_export_would_make_equal_are_copies():
-    texts = ["ara 0532 123 45 67", "ARA 0544 765 43 21", "ara a@example.com", "ara PHONE", "ara URL"]
+    texts = [
+        "ara 0532 123 45 67",
+        "ARA 0544 765 43 21",
+        "ara a@example.com",
+        "ara PHONE",
+        "ara URL",
+    ]
     assert len(set(map(copy_digest, texts))) == 1
     assert copy_digest("ara 2023") != copy_digest("ara 2024")

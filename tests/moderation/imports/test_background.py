@@ -52,7 +52,7 @@ def test_a_worker_that_was_overtaken_stores_nothing(start):
 
 
 def test_a_busy_database_loses_no_row(start, monkeypatch):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise OperationalError("database is locked")
 
     job = start(SIX)
