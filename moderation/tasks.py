@@ -32,7 +32,7 @@ def follow_levers() -> None:
 def watch_backlog() -> None:
     work_off(close_old)
     send_alerts()
-    scrub()
+    scrub(is_in_background=True)
 
 
 @shared_task

@@ -126,6 +126,7 @@ class Migration(migrations.Migration):
                 ("gold_percent", models.PositiveSmallIntegerField(default=2)),
                 ("retention_days", models.PositiveIntegerField(null=True)),
                 ("unscrubbed", models.BooleanField(default=False)),
+                ("scrubbed_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(

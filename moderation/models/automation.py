@@ -18,6 +18,7 @@ class Controls(models.Model):
     gold_percent = models.PositiveSmallIntegerField(default=2)
     retention_days = models.PositiveIntegerField(null=True)
     unscrubbed = models.BooleanField(default=False)  # erased text may linger in SQLite's files
+    scrubbed_at = models.DateTimeField(default=timezone.now)
 
 
 class Ruling(models.Model):

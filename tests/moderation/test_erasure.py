@@ -17,10 +17,21 @@ from moderation.exports.jobs import request_export
 from moderation.exports.options import Options
 from moderation.exports.worker import build_waiting
 from moderation.find.reversal import reverse
-from moderation.models import Event, Export, Import, Post, Prediction, Revision, Ruling, User
+from moderation.models import (
+    Controls,
+    Event,
+    Export,
+    Import,
+    Post,
+    Prediction,
+    Revision,
+    Ruling,
+    User,
+)
 from moderation.privacy.retention import erase_old
 from moderation.scoring.leases import lease_batch
 from moderation.scoring.work import store_predictions
+from moderation.tasks import watch_backlog
 from moderation.triage.chores import catch_up
 from tests.helpers import HATE, INSULT, NONE, arrive, automate, prediction, settled
 
@@ -79,6 +90,20 @@ def test_no_file_keeps_a_trace(forum, first, boss, admin):
     assert (Export.objects.get().state, Import.objects.count()) == ("discarded", 1)
     assert not list(Path(settings.DATA_DIR).glob("files/exports/*"))
     assert forum.read("reply")["text"] == "Rude!"
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's files.")
+@pytest.mark.usefixtures("real_commits")
+def test_a_large_database_is_rewritten_later_by_a_chore(forum, monkeypatch):
+    monkeypatch.setattr("moderation.privacy.scrubbing.ALWAYS_MIB", 0)
+    arrive(forum, "1", 0.9, SECRET * 900)
+    erase(forum)
+    watch_backlog()
+    assert Controls.objects.get().unscrubbed
+    Controls.objects.update(scrubbed_at=F("scrubbed_at") - timedelta(minutes=5))
+    watch_backlog()
+    assert not Controls.objects.get().unscrubbed
+    assert connection.cursor().execute("PRAGMA freelist_count").fetchone() == (0,)
 
 
 def test_the_decision_stays_and_the_post_does_not_come_back(forum, first, review, supervisor):
