@@ -133,7 +133,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
-        "AppealStateEnum": ["open", "decided"],
+        "AppealStateEnum": ["open", "decided", "lapsed"],
         "AuditOutcomeEnum": ["upheld", "overturned"],
     },
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -168,7 +168,7 @@ CELERY_BEAT_SCHEDULE = {
         "follow_levers": 2,
         "watch_backlog": 30,
         "import_files": 2,
-        "sweep_uploads": 600,
+        "sweep_files": 600,
         "apply_retention": 600,
         "build_exports": 2,
     }.items()

@@ -3,6 +3,7 @@ import logging
 from celery import shared_task
 from kombu.exceptions import OperationalError
 
+from moderation.exports.files import delete_unclaimed
 from moderation.exports.worker import build_waiting
 from moderation.imports.uploads import discard_abandoned
 from moderation.privacy.retention import erase_old
@@ -54,8 +55,9 @@ def import_files() -> None:
 
 
 @shared_task
-def sweep_uploads() -> None:
+def sweep_files() -> None:
     discard_abandoned()
+    delete_unclaimed()
 
 
 def wake_scorer() -> None:

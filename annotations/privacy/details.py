@@ -23,7 +23,7 @@ _PATTERNS = (
     (
         LINK,
         rf"(?<![\p{{Latin}}0-9_-]|{_LATIN}\.|-\.)(?:[\p{{Latin}}0-9_-]++\.){_PARTS}"
-        rf"(?:(?:[a-z]{{2,3}}|info|link|page|site|social)/{_REST_OF_LINK}"
+        rf"(?:(?:[a-z]{{2,3}}|(?i:com|net|org|info|link|page|site|social))/{_REST_OF_LINK}"
         r"|(?:com|net|org|gov|edu|info|COM)(?:\.[a-z]{2})?\b)",
     ),
     (EMAIL, rf"(?<![\w.+%-])[.+%-]*+\K\w[\w.+%-]*+(?<!\.){_AT}(?:[\w-]++\.){_PARTS}\p{{L}}{{2,}}"),

@@ -21,7 +21,9 @@ _RUN = regex.compile(
 )
 _GROUP = regex.compile(r"\d+")
 _is_year = regex.compile(_YEAR).fullmatch
-_is_amount = regex.compile(r"[1-9]\d{0,2}(?:\.\d{3})+|\d{1,3}\.\d+|[1-9][\d ]*000").fullmatch
+_is_amount = regex.compile(
+    r"[1-9]\d{0,2}(?:\.\d{3})+|\d{1,3}\.\d+|[1-9](?:\d*000|\d{0,2}(?: \d{3})* 000)"
+).fullmatch
 
 
 def find_phones(text: str) -> Iterator[tuple[int, int]]:

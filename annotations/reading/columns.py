@@ -20,12 +20,14 @@ def find_columns(
     """The column of each field that was stated, or is plain."""
     chosen = {field: _stated(table, name) for field, name in stated.items() if name}
     free = [name for name in table.columns if name not in chosen.values()]
+    # Each row with a repeated id would be taken for an edit of another.
+    free = [n for n in free if not (plain(n) in NAMES["id"][1:] and _repeats(n, sample))]
     found = _by_name(free) if table.has_header else _by_content(free, sample)
-    if "id" in found and plain(found["id"]) != "id" and _repeats(found["id"], sample):
-        del found["id"]  # or each such row would be taken for an edit of another
     has_flags = {"hate", "offensive"} & found.keys()
-    if has_flags and plain(found.get("verdict", "")) != "verdict":
-        found.pop("verdict", None)  # a class of some other scheme
+    if has_flags and plain(verdict := found.get("verdict", "verdict")) != "verdict":
+        cells = (record.cells.get(verdict) for record in sample)
+        if not all(is_verdict_word(str(cell)) for cell in cells if not is_blank(cell)):
+            del found["verdict"]  # a class of some other scheme
     return {field: name for field, name in found.items() if field not in stated} | chosen
 
 

@@ -18,7 +18,7 @@ _UNIX = regex.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 # Days as Excel counts them, from 1982 to 2064, where a cell has lost its date format.
 _SERIAL = regex.compile(r"[345]\d{4}(?:[.,]\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
-_CLOCK = regex.compile(r"(?i)(\d\d?)(:\d\d.*?)\s*([ap]m)?(?:\s*UTC)?")
+_CLOCK = regex.compile(r"(?i)(\d\d?)([:.]\d\d.*?)\s*([ap]m)?(?:\s*UTC)?")
 _WORDED = (
     "%a %b %d %H:%M:%S %z %Y",  # Twitter's
     *(
@@ -32,7 +32,7 @@ _WORDED = (
 def date_order(cells: Iterable[Any]) -> str:
     """`dmy` or `mdy`, if some of the dates can be read only that way and none only the other."""
     found = (_NUMERIC.fullmatch(str(cell).strip()) for cell in cells)
-    orders = {_own_order(match) for match in found if match and len(match[4]) == 4} - {""}
+    orders = {_own_order(match) for match in found if match and len(match[1]) < 4} - {""}
     return orders.pop() if len(orders) == 1 else ""
 
 
@@ -59,6 +59,8 @@ def _parse(field: str, text: str, order: str) -> datetime:
                 return datetime.strptime(text, form)
         return datetime.fromisoformat(text)
     first, _, second, third, clock = match.groups()
+    if len(first) < 3 and len(third) == 2 and match[2] != "-":
+        third = f"20{third}"
     if len(first) == 4:
         year, month, day = first, second, third
     elif (order := order or _own_order(match)) or int(first) == int(second):
@@ -81,4 +83,5 @@ def _time(clock: str | None) -> str:
     hour = int(match[1])
     if match[3]:
         hour = hour % 12 + (12 if match[3].lower() == "pm" else 0)
-    return f"{hour:02}{match[2].replace(' ', '')}"
+    rest = match[2].replace(" ", "")
+    return f"{hour:02}{rest if rest[0] == ':' else rest.replace('.', ':')}"

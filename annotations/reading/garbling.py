@@ -13,7 +13,11 @@ WRONG_ENCODING = gettext_noop(
 NOT_TEXT = gettext_noop(
     "This is not CSV, TSV, xlsx or JSON, or it is UTF-16 and its encoding must be chosen."
 )
+SAVED_GARBLED = gettext_noop(
+    "The text was garbled before this file was saved. Import the original file instead."
+)
 
+_LOST = "\N{REPLACEMENT CHARACTER}"
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _STRAY_BYTE = regex.compile("[\udc80-\udcff]")
 # Every other byte of Latin or Arabic text in UTF-16.
@@ -49,6 +53,24 @@ def check_cell(field: str, cell: str, encoding: str) -> None:
         _STRAY_BYTE.search(cell) or (not encoding.startswith("utf") and _is_garbled(cell, encoding))
     ):
         raise BadRowError(field, WRONG_ENCODING, "encoding", encoding=_name(encoding))
+
+
+def check_not_saved_garbled(field: str, cell: str) -> None:
+    """A spreadsheet that opened a file in the wrong encoding saves the damage as sound text."""
+    if cell.isascii():
+        return
+    is_lost = cell.count(_LOST) > 1 and cell.replace(_LOST, "").isascii()
+    if is_lost or any(_was_utf8(cell, each) for each in ("cp1252", "cp1254", "cp1256")):
+        raise BadRowError(field, SAVED_GARBLED)
+
+
+def _was_utf8(text: str, encoding: str) -> bool:
+    try:
+        raw = text.encode(encoding)
+        raw.decode()
+    except UnicodeError:
+        return False
+    return bool(_UTF8_LEAD.search(raw))
 
 
 def _is_widespread(text: str) -> bool:

@@ -24,7 +24,7 @@ _OTHER_NAMES = {
     "text": "tweet comment post content body message sentence full_text tweet_text comment_text"
     " post_text comment_body metin yorum içerik mesaj ileti gönderi cümle"
     " نص النص تغريدة التغريدة تعليق التعليق المحتوى منشور المنشور",
-    "id": "id_str post_id row_id comment_id message_id tweet_id kimlik معرف المعرف",
+    "id": "id_str comment_id message_id post_id row_id tweet_id kimlik معرف المعرف",
     "language": "lang dil لغة اللغة",
     "author": "author_id username screen_name user user_id yazar kullanıcı الكاتب المستخدم",
     "created_at": "created posted_at timestamp datetime date time tarih تاريخ التاريخ",

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import IO, Any
 
+from annotations.formats.record import ERASED, PREDICTED, SETTLED, VOTE
 from annotations.label import Label
 from annotations.reading.cells import as_count, as_id, as_language, as_split, as_text, as_truth
 from annotations.reading.columns import find_columns
 from annotations.reading.dates import AMBIGUOUS, as_date, date_order
 from annotations.reading.errors import BadRowError, ReadError, gettext_noop, printable
 from annotations.reading.formats import open_table
-from annotations.reading.garbling import check_cell
+from annotations.reading.garbling import check_cell, check_not_saved_garbled
+from annotations.reading.label_studio import UNLABELLED
 from annotations.reading.labels import as_label, label_values, values_of
 from annotations.reading.meanings import Meanings, Terms
 from annotations.reading.names import FIELDS, FLAG_FIELDS, VALUE_FIELDS, plain
@@ -52,6 +54,11 @@ class Reader:
             raise ReadError(fault.message, fault.option, (), **fault.values)
         if "text" not in self.columns:
             message = gettext_noop("Choose the column that holds the text: %(choices)s.")
+            if self.table.format != "json" and self.table.has_header and not self.columns:
+                message = gettext_noop(
+                    "Choose the column that holds the text: %(choices)s."
+                    " If that is a row of data, also set the header row to 0."
+                )
             raise ReadError(message, "columns", self.table.columns)
 
     def require_dates(self) -> None:
@@ -90,7 +97,9 @@ class Reader:
         return as_label(cells, self.text(record), self.meanings, self.options.verdict)
 
     def state(self, record: Record) -> str:
-        return plain(str(self._given(record, ["state"]).get("state", "settled")))
+        """Another file's `state` column may hold anything, such as a place."""
+        state = plain(str(self._given(record, ["state"]).get("state")))
+        return state if state in (VOTE, PREDICTED, ERASED, UNLABELLED) else SETTLED
 
     def label_values(self) -> Counter[tuple[str, str]]:
         """The sample's, each with its field."""
@@ -130,6 +139,8 @@ class Reader:
                 raise cell
             if isinstance(cell, str):
                 check_cell(field, cell, self.encoding)
+                if self.table.format != "json":
+                    check_not_saved_garbled(field, cell)
         return cells
 
     def _late_columns(self, record: Record) -> dict[str, str]:

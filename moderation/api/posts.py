@@ -88,7 +88,7 @@ class AppealSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(
         max_length=MAX_APPEAL, allow_blank=True, default="", help_text="The reviewer sees it."
     )
-    state = serializers.ChoiceField(["open", "decided"], read_only=True)
+    state = serializers.ChoiceField(["open", "decided", "lapsed"], read_only=True)
     decision = DecisionSerializer(source="result", read_only=True, allow_null=True)
     created_at = serializers.DateTimeField(read_only=True)
 

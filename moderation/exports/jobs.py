@@ -1,10 +1,13 @@
 """Ask for exports, and take them away."""
 
+from collections.abc import Collection
 from dataclasses import asdict
+from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 
-from annotations.models import Dataset
+from annotations.models import Dataset, DatasetEntry
 from moderation.exports.files import delete_unclaimed
 from moderation.exports.options import Options
 from moderation.models import Event, Export, User
@@ -35,13 +38,14 @@ def delete_export(export: Export, *, by: User) -> None:
     transaction.on_commit(delete_unclaimed)
 
 
-def discard_exports(*, only_predictions: bool = False) -> None:
-    """Stop the running exports and delete every stored one. Call it once an erasure has committed.
+def discard_exports(labels: Collection[int], *, since: datetime) -> None:
+    """Those that may hold these labels, or a prediction for a post that came after `since`.
 
-    Those still waiting have read nothing yet, so they go ahead.
+    A running one stops. Those still waiting have read nothing yet, so they go ahead.
     """
-    started = Export.objects.filter(state__in=(Export.State.RUNNING, Export.State.READY))
-    if only_predictions:
-        started = started.filter(options__predictions=True)
-    started.update(state=Export.State.DISCARDED, token=None)
-    delete_unclaimed()
+    holding = Q(dataset__in=DatasetEntry.objects.filter(label__in=labels).values("dataset"))
+    holding |= Q(options__predictions=True, leased_until__gte=since)
+    holding |= Q(dataset=None) if labels else Q()
+    started = Export.objects.filter(holding, state__in=(Export.State.RUNNING, Export.State.READY))
+    if started.update(state=Export.State.DISCARDED, token=None):
+        transaction.on_commit(delete_unclaimed)

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import islice
 
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -16,37 +15,30 @@ from moderation.models import Import, User
 from moderation.models.imports import UPLOADS
 
 ABANDONED_AFTER = timedelta(days=1)
-BEING_SAVED = timedelta(minutes=5)
 MOST_BYTES_SEARCHED, MOST_ROWS_SEARCHED = 5 * 2**20, 20_000
 
 
-def discard_uploads(texts: Collection[str], *, by: User | None = None) -> None:
-    """Those that hold an erased text.
-
-    If a file cannot be searched, its preview goes too. A running import deletes it when it ends.
-    """
-    for job in Import.objects.filter(state__in=UNFINISHED).exclude(upload=""):
-        found = _holds(job, texts)
-        if found or (found is None and job.state == Import.State.DRAFT):
+def discard_previews(texts: Collection[str], *, by: User | None = None) -> None:
+    """Those that may hold an erased text. A running import skips it, and then deletes its file."""
+    for job in Import.objects.filter(state=Import.State.DRAFT).exclude(upload=""):
+        if _may_hold(job, texts):
             end_import(job, Import.State.CANCELLED, by=by)
-    _delete_strays(timezone.now() - BEING_SAVED)
 
 
-def _holds(job: Import, texts: Collection[str]) -> bool | None:
-    """None if it is too long to search within a request, or cannot be read."""
+def _may_hold(job: Import, texts: Collection[str]) -> bool:
+    """So may a file that is too long to search within a request, or that cannot be read."""
     try:
         if job.upload.size > MOST_BYTES_SEARCHED:
-            return None
+            return True
         with job.upload.open("rb") as file:
-            records = Reader(file, Options(**job.options)).records
-            is_whole = True
-            for record in islice(records, MOST_ROWS_SEARCHED):
-                if any(isinstance(cell, str) and cell in texts for cell in record.cells.values()):
-                    return True
-                is_whole &= not record.fault
-            return False if is_whole and next(records, None) is None else None
+            return any(
+                number > MOST_ROWS_SEARCHED
+                or record.fault
+                or any(isinstance(cell, str) and cell in texts for cell in record.cells.values())
+                for number, record in enumerate(Reader(file, Options()).records, 1)
+            )
     except (ReadError, FileNotFoundError):
-        return None
+        return True
 
 
 def discard_abandoned() -> None:

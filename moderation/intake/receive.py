@@ -13,6 +13,7 @@ from annotations.language import language_of
 from moderation.intake.folding import fold
 from moderation.intake.queueing import queue_wordings
 from moderation.models import Controls, Post, Revision, Source, Task
+from moderation.privacy.marks import forget_erased_parents
 from moderation.supervision.checks import is_drawn
 from moderation.triage.controls import hold_controls
 
@@ -78,6 +79,7 @@ def receive(
         # Reports raise a post, and bring it back from automation.
         Task.of_posts.filter(revision__in=[post.revision_id for post in touched]).update(stale=True)
         if fresh:
+            forget_erased_parents(source.pk, fresh)
             edits = [w for w, each in zip(wordings, outcomes, strict=True) if each == "edited"]
             queue_wordings(fresh, edits)
     return outcomes
@@ -97,7 +99,7 @@ def _classify(row: Incoming, wording: str, post: Post, earlier: Sequence[str]) -
 
 def _keep_context(wording: Revision, before: Revision | None) -> None:
     """An edit need not repeat what the post replies to."""
-    for field in ("thread_title", "parent_text", "url") if before else ():
+    for field in ("thread_title", "parent_text", "parent_digest", "url") if before else ():
         setattr(wording, field, getattr(wording, field) or getattr(before, field))
 
 
@@ -137,6 +139,7 @@ def _wording(row: Incoming, is_imported: bool) -> Revision:
         language=language_of(row.text, row.language),
         thread_title=row.thread_title,
         parent_text=row.parent_text,
+        parent_digest=digest(row.parent_text) if row.parent_text else None,
         url=row.url,
         is_imported=is_imported,
         edited_at=row.edited_at,

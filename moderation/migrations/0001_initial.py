@@ -634,6 +634,7 @@ class Migration(migrations.Migration):
                 ),
                 ("thread_title", models.TextField(blank=True)),
                 ("parent_text", models.TextField(blank=True)),
+                ("parent_digest", models.CharField(max_length=64, null=True)),
                 ("url", models.URLField(blank=True, max_length=2000)),
                 ("edited_at", models.DateTimeField(null=True)),
                 ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -1264,6 +1265,20 @@ class Migration(migrations.Migration):
                 condition=models.Q(("state", "waiting")),
                 fields=["is_imported", "id"],
                 name="to_score",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(
+                condition=models.Q(("state", "erased")), fields=["digest"], name="erased_texts"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(
+                condition=models.Q(("parent_digest__isnull", False)),
+                fields=["parent_digest"],
+                name="replies",
             ),
         ),
         migrations.AddConstraint(

@@ -77,6 +77,7 @@ class Revision(models.Model):
     language = models.CharField(max_length=8, choices=LANGUAGES)
     thread_title = models.TextField(blank=True)
     parent_text = models.TextField(blank=True)
+    parent_digest = models.CharField(max_length=64, null=True)  # so that erasure finds its replies
     url = models.URLField(max_length=2000, blank=True)
     edited_at = models.DateTimeField(null=True)
     received_at = models.DateTimeField(default=timezone.now)
@@ -92,6 +93,10 @@ class Revision(models.Model):
         indexes = (
             models.Index(
                 fields=("is_imported", "id"), condition=Q(state="waiting"), name="to_score"
+            ),
+            models.Index(fields=("digest",), condition=Q(state="erased"), name="erased_texts"),
+            models.Index(
+                fields=("parent_digest",), condition=Q(parent_digest__isnull=False), name="replies"
             ),
         )
 

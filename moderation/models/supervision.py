@@ -38,7 +38,9 @@ class Appeal(models.Model):
 
     @property
     def state(self) -> str:
-        return "decided" if self.result else "open"
+        if self.result:
+            return "decided"
+        return "lapsed" if self.task.state == Task.State.CANCELLED else "open"
 
 
 class Gold(models.Model):

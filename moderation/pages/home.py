@@ -15,6 +15,7 @@ from inference.versions import live_version
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import MAX_TEXT
 from moderation.models import Post, Role, Source, Task
+from moderation.models.work import IS_LIVE
 from moderation.pages.access import SignedInRequest, requires
 from moderation.review.order import riskiest_first
 
@@ -58,7 +59,7 @@ def figures(request: SignedInRequest) -> HttpResponse:
 def _figures() -> dict[str, Any]:
     return {
         "waiting": riskiest_first()[:MOST_COUNTED].count(),
-        "escalated": riskiest_first(Task.Line.ESCALATED)[:MOST_COUNTED].count(),
+        "escalated": riskiest_first(Task.Line.ESCALATED).filter(IS_LIVE)[:MOST_COUNTED].count(),
         "labels": settled_labels()[:MOST_COUNTED].count(),
         "most_counted": MOST_COUNTED,
         "version": live_version(),

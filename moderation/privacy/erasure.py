@@ -5,24 +5,25 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from annotations.digests import digest
 from moderation.exports.jobs import discard_exports
-from moderation.imports.uploads import discard_uploads
+from moderation.imports.uploads import discard_previews
 from moderation.models import (
     Appeal,
     Audit,
     Controls,
     Event,
-    Gold,
     Post,
     Review,
     Revision,
+    Source,
     Task,
     User,
 )
-from moderation.privacy.labels import erase_labels
+from moderation.privacy.labels import erase_labels, labels_of
 from moderation.privacy.marks import mark_of
 from moderation.privacy.scrubbing import scrub
 from moderation.review.outcomes import finish
@@ -45,9 +46,21 @@ def erase(posts: QuerySet[Post], *, cause: Cause, by: User | None = None) -> Era
     ids = list(posts.filter(erased_at=None).order_by("id").values_list("id", flat=True))
     counts = Erased()
     for start in range(0, len(ids), AT_ONCE):
-        _erase_some(ids[start : start + AT_ONCE], cause, by, counts)
+        some = ids[start : start + AT_ONCE]
+        _erase_some(some + (_twins(some) if cause != "retention" else []), cause, by, counts)
     scrub()
     return counts
+
+
+def _twins(ids: Sequence[int]) -> list[int]:
+    """The same posts, by id and text, where a researcher has imported them."""
+    own = Revision.objects.filter(post__in=ids)
+    same = own.filter(post__external_id=OuterRef("post__external_id"), digest=OuterRef("digest"))
+    collected = Revision.objects.filter(
+        post__source__kind=Source.Kind.COLLECTION,
+        post__external_id__in=own.values("post__external_id"),
+    )
+    return list(collected.filter(Exists(same)).values_list("post", flat=True))
 
 
 @transaction.atomic
@@ -69,18 +82,26 @@ def _erase_some(ids: Sequence[int], cause: Cause, by: User | None, counts: Erase
     )
     if not free:
         return
-    revisions = list(Revision.objects.filter(post__in=free).only("text", "post"))
+    revisions = list(Revision.objects.filter(post__in=free).only("text", "post", "received_at"))
     texts = {revision.text for revision in revisions}
     Post.objects.filter(pk__in=[post.pk for post in free]).update(
         erased_at=timezone.now(), erasure_due=False, author=""
     )
-    had_labels = erase_labels(free, revisions)
+    is_asked_for = cause != "retention"
+    labels = labels_of(free, revisions, nameless=is_asked_for)
+    discard_exports(labels, since=min(revision.received_at for revision in revisions))
+    erase_labels(labels, revisions)
     _erase_wordings(revisions)
-    quoting = Revision.objects.filter(post__source__in={post.source_id for post in free})
-    quoting.filter(parent_text__in=texts, post__held=False).update(parent_text="")
+    _erase_from_replies(texts, {post.source_id for post in free})
     Controls.objects.update(unscrubbed=True)
-    transaction.on_commit(lambda: discard_exports(only_predictions=not had_labels))
-    transaction.on_commit(lambda: discard_uploads(texts, by=by))
+    if is_asked_for:
+        transaction.on_commit(lambda: discard_previews(texts, by=by))
+
+
+def _erase_from_replies(texts: set[str], sources: set[int]) -> None:
+    replies = Revision.objects.filter(parent_digest__in=[*map(digest, texts)], post__held=False)
+    own = [pk for pk, source in replies.values_list("id", "post__source") if source in sources]
+    Revision.objects.filter(pk__in=own).update(parent_text="", parent_digest=None)
 
 
 def _erase_wordings(revisions: Sequence[Revision]) -> None:
@@ -90,7 +111,7 @@ def _erase_wordings(revisions: Sequence[Revision]) -> None:
     blanks = dict.fromkeys(("text", "folded", "thread_title", "parent_text", "url"), "")
     # Without its token, a worker that is scoring the post stores nothing.
     Revision.objects.filter(pk__in=[each.pk for each in revisions]).update(
-        state=Revision.State.ERASED, lease_token=None, **blanks
+        state=Revision.State.ERASED, lease_token=None, parent_digest=None, **blanks
     )
     tasks = Task.objects.filter(revision__in=revisions)
     finish(tasks.filter(state__in=OPEN), Task.State.CANCELLED)
@@ -98,4 +119,3 @@ def _erase_wordings(revisions: Sequence[Revision]) -> None:
     Review.objects.filter(task__revision__in=revisions).update(note="")
     Audit.objects.filter(decision__revision__in=revisions).update(reason="")
     Appeal.objects.filter(revision__in=revisions).update(reason="")
-    Gold.objects.filter(revision__in=revisions).delete()

@@ -41,9 +41,10 @@ class Desk:
         """Supervisors also get, from every queue, what may need more people than it has."""
         queues = queues_of(self.user)
         queues = queues.filter(pk=self.queue.pk) if self.queue else queues.filter(collection=None)
-        mine = Q(queue__in=queues) | Q(line__in=SUPERVISORS_LINES)
-        if self.user.is_supervisor and not self.queue:
-            mine |= Q(kind__in=DISPUTES)
+        mine = Q(queue__in=queues)
+        if self.user.is_supervisor:
+            wide = Q(line__in=SUPERVISORS_LINES) | (Q() if self.queue else Q(kind__in=DISPUTES))
+            mine |= Q(line=Line.AUDIT) | (wide & Q(queue__in=Queue.objects.filter(collection=None)))
         return Q(language__in=self.user.reads) & mine
 
 

@@ -107,7 +107,8 @@ def reopen(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
 
 def refresh_labels(ids: Iterable[int | None]) -> None:
     """Copies share a label, so it is settled for as long as any decision rests on it."""
-    resting = Exists(upheld().filter(training_label=OuterRef("pk"), superseded_by=None))
+    standing = upheld().filter(superseded_by=None, revision__post__erased_at=None)
+    resting = Exists(standing.filter(training_label=OuterRef("pk")))
     settled, superseded = Value(StoredLabel.State.SETTLED), Value(StoredLabel.State.SUPERSEDED)
     labels = StoredLabel.objects.filter(pk__in=set(filter(None, ids)))
     labels.update(state=Case(When(resting, settled), default=superseded))

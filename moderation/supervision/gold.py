@@ -18,7 +18,7 @@ IS_RIGHT = Q(Exact(verdict_in("value"), verdict_in("revision__post__decision__va
 def gold_answers() -> QuerySet[Decision]:
     """Only to posts that are still gold, so that unmarking an unfair one clears its misses."""
     given = Decision.objects.filter(role=Decision.Role.GOLD, review__state=Review.State.DECIDED)
-    return given.filter(revision__in=usable_gold().values("revision"))
+    return given.filter(revision__in=_with_answers().values("revision"))
 
 
 def can_be_gold(post: Post) -> bool:
@@ -27,10 +27,14 @@ def can_be_gold(post: Post) -> bool:
 
 
 def usable_gold() -> QuerySet[Gold]:
+    return _with_answers().filter(revision__post__erased_at=None)
+
+
+def _with_answers() -> QuerySet[Gold]:
     """Gold rests while its post is edited, reopened or decided unread."""
     current = Gold.objects.filter(revision=F("revision__post__revision"))
     read = current.filter(revision__post__decision__ruling=None)
-    return read.filter(revision__post__decision__training_label__isnull=False)
+    return read.filter(revision__post__decision__method__gt="")
 
 
 @transaction.atomic

@@ -41,6 +41,7 @@ def redacted(text):
         ("bak...example.org/ali انظرexample.org/ali", "bak...URL انظرURL"),
         ("ara 0532 123 45 67 ya da (0212) 555-12-34.", "ara PHONE ya da PHONE."),
         ("tel:+90 (532) 123 45 67, 532 123 45 67, 5321234567", "tel:PHONE, PHONE, PHONE"),
+        ("Instagram.Com/ali Facebook.COM/ali 212 555 1000", "URL URL PHONE"),
         ("0 5 3 2 1 2 3 4 5 6 7", "PHONE"),
         ("اتصل ٠٥٠١٢٣٤٥٦٧ أو ۰۹۱۲\u200e ۳۴۵ ۶۷۸۹", "اتصل PHONE أو PHONE"),
         ("12.05.2023 14:30 0532 123 45 67", "12.05.2023 14:30 PHONE"),

@@ -13,6 +13,8 @@ from django.db.models import F
 
 from annotations.models import Dataset, Example, StoredLabel
 from inference.versions import live_version
+from moderation.datasets.filters import Filters
+from moderation.datasets.freezing import freeze
 from moderation.exports.jobs import request_export
 from moderation.exports.options import Options
 from moderation.exports.worker import build_waiting
@@ -31,9 +33,10 @@ from moderation.models import (
 from moderation.privacy.retention import erase_old
 from moderation.scoring.leases import lease_batch
 from moderation.scoring.work import store_predictions
+from moderation.supervision.gold import gold_answers, usable_gold
 from moderation.tasks import watch_backlog
 from moderation.triage.chores import catch_up
-from tests.helpers import HATE, INSULT, NONE, arrive, automate, prediction, settled
+from tests.helpers import HATE, INSULT, NONE, arrive, automate, draw, prediction, settled
 
 SECRET = "you zqxsecret, go away"
 
@@ -114,10 +117,12 @@ def test_the_decision_stays_and_the_post_does_not_come_back(forum, first, review
     post = forum.read("1")
     assert (post["state"], post["text"], post["decision"]["action"]) == ("erased", "", "hide")
     assert not Example.objects.exists()
+    arrive(forum, "reply", 0.1, parent_text="you idiot, go away")
+    assert Revision.objects.latest("id").parent_text == ""
     assert Event.objects.filter(kind="post.erased").get().details == {"cause": "source"}
     assert first.do(review, "undo").status_code == 409
     assert forum.post("/api/v1/appeals/", {"id": "1"}).status_code == 409
-    for url in ("/posts/", f"/posts/{Post.objects.get().pk}/", "/decisions/"):
+    for url in ("/posts/", f"/posts/{Post.objects.first().pk}/", "/decisions/"):
         assert "<i>Erased</i>" in supervisor.get(url).text
 
 
@@ -211,3 +216,55 @@ def test_retention_is_off_until_set_and_spares_holds(forum, admin):
     assert [erase_old(), erase_old()] == [True, False]
     assert forum.states("old", "held", "new") == ["erased", "queued", "queued"]
     assert not Post.objects.filter(erasure_due=True).exists()
+
+
+def test_an_erased_copy_holds_up_no_overturned_label(forum, first, boss):
+    for post_id in "abc":
+        arrive(forum, post_id, 0.8, "you idiot, go away")
+    first.judge(HATE, copies=True)
+    erase(forum, "c")
+    boss.audit(forum.read("b")["decision"], "overturned", reason="Banter", **NONE)
+    assert settled() == [("none", "audited")]
+
+
+def test_only_the_exports_that_could_hold_it_go(forum, first, admin):
+    user = User.objects.get(username="admin")
+    for name in "ab":
+        arrive(forum, name, 0.8)
+        first.judge(INSULT)
+        request_export(freeze(name, Filters(), by=user), Options(), by=user)
+    build_waiting()
+    erase(forum, "b")
+    assert [each.state for each in Export.objects.order_by("id")] == ["ready", "discarded"]
+
+
+def test_its_twins_in_a_collection_and_among_imported_labels_go_too(forum, tmp_path):
+    arrive(forum, "1", 0.8, SECRET)
+    (posts := tmp_path / "a.csv").write_text(f'id,text\n1,"{SECRET}"\n2,"{SECRET}"')
+    (labels := tmp_path / "b.csv").write_text(f'text,label\n"{SECRET}",hate')
+    call_command("import_posts", posts, "--collection", "Study")
+    call_command("import_labels", labels)
+    erase(forum)
+    assert (Post.objects.get(erased_at=None).external_id, settled()) == ("2", [])
+
+
+def test_a_held_reply_gives_up_its_erased_parent_with_the_hold(forum, admin):
+    arrive(forum, "1", 0.8, SECRET)
+    arrive(forum, "reply", 0.1, parent_text=SECRET)
+    admin.post(url := f"/posts/{Post.objects.latest('id').pk}/hold/")
+    erase(forum)
+    assert Revision.objects.latest("id").parent_text == SECRET
+    admin.post(url, {"lift": ""})
+    assert Revision.objects.latest("id").parent_text == ""
+
+
+def test_gold_answers_still_count_and_an_appeal_lapses(forum, first, second, supervisor, review):
+    first.decide(review, INSULT)
+    supervisor.post(f"/gold/{Post.objects.get().pk}/")
+    arrive(forum, "2", 0.8)
+    draw(gold=100)
+    second.judge(INSULT)
+    forum.post("/api/v1/appeals/", {"id": "1"})
+    erase(forum)
+    assert (gold_answers().count(), usable_gold().count()) == (1, 0)
+    assert forum.read("1")["appeal"]["state"] == "lapsed"

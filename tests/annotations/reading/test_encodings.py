@@ -53,3 +53,17 @@ def test_a_utf8_row_in_a_windows_file_is_not_stored_garbled():
     *sound, joined = texts(saved(TURKISH, "cp1254") + "\nçok".encode(), encoding="cp1254")
     assert sound == TURKISH
     assert "not in cp1254" in joined
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "çok kötü".encode().decode("cp1254"),
+        "صباح الخير".encode().decode("cp1256"),
+        "çok kötü".encode("cp1254").decode(errors="replace"),
+    ],
+)
+def test_text_that_a_spreadsheet_garbled_and_saved_is_a_bad_row(cell):
+    *sound, garbled = texts(saved([*TURKISH, *ARABIC, cell], "utf-8"))
+    assert sound == [*TURKISH, *ARABIC]
+    assert "garbled before" in garbled

@@ -162,3 +162,30 @@ def test_a_count_with_a_separator_is_refused():
 
 def test_a_language_may_be_named():
     assert values("language", "text,dil\na,Türkçe\nb,Arabic\nc,en-GB") == ["tr", "ar", "en-GB"]
+
+
+def test_a_comments_own_id_beats_its_posts():
+    assert values("id", "post_id,comment_id,comment\n1,7,a\n2,8,b") == ["7", "8"]
+    assert values("id", "message_id,row_id,text\n1,7,a\n1,8,b") == ["7", "8"]
+
+
+def test_a_verdict_column_counts_beside_a_flag():
+    found = labels("text,label,hateful\na,offensive,0\nb,normal,0")
+    assert [label.verdict for label in found] == ["offensive", "none"]
+
+
+def test_a_state_that_is_not_hakems_skips_nothing():
+    opened = reader("text,state\na,Texas")
+    assert [opened.state(record) for record in opened.records] == ["settled"]
+
+
+def test_a_guessed_header_is_said_to_be_a_guess():
+    with pytest.raises(ReadError, match="header row to 0"):
+        reader("Defol git\nbir iki üç dört")
+
+
+@pytest.mark.parametrize("cell", ["1/15/24 18:30", "15.01.24 18:30", "15.01.2024 18.30"])
+def test_short_years_and_dotted_times(cell):
+    assert values("created_at", f"text,date\na,{cell}") == [
+        datetime(2024, 1, 15, 18, 30, tzinfo=UTC)
+    ]

@@ -156,7 +156,7 @@ def test_an_empty_or_nameless_dataset_leaves_nothing_behind(name, filters):
     store("1")
     with pytest.raises(ValidationError):
         frozen(name, **filters)
-    assert not Dataset.objects.exists() and not Event.objects.exists()
+    assert not Dataset.objects.exists() and not Event.objects.filter(kind="dataset.frozen").exists()
 
 
 def test_freezing_takes_no_query_for_each_label(django_assert_max_num_queries):

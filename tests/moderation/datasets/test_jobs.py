@@ -10,6 +10,7 @@ from moderation.exports import worker, writing
 from moderation.exports.jobs import discard_exports
 from moderation.exports.worker import build, build_waiting, lease_export
 from moderation.models import Event, Export
+from moderation.tasks import sweep_files
 from tests.exports import store
 
 pytestmark = pytest.mark.django_db
@@ -62,7 +63,7 @@ def test_an_export_waits_shows_its_progress_and_downloads_with_its_card(admin, e
     assert b"@user selam" in rows
     assert Export.objects.get().checksum == hashlib.sha256(rows).hexdigest()
     assert Export.objects.get().checksum in card.decode()
-    events = Event.objects.filter(user__username="admin").order_by("id")
+    events = Event.objects.filter(user__username="admin", kind__contains="export").order_by("id")
     assert [event.kind for event in events] == ["labels.exported", "export.downloaded"]
 
 
@@ -93,12 +94,17 @@ def test_a_failed_export_can_be_built_again(admin, export, files, monkeypatch, c
     assert (Export.objects.get().state, Export.objects.get().options) == ("ready", export.options)
 
 
+def discard():
+    discard_exports(list(StoredLabel.objects.values_list("id", flat=True)), since=timezone.now())
+    sweep_files()
+
+
 def test_discarding_deletes_stored_files_and_spares_what_waits(admin, export, files):
     build_waiting()
     admin.post("/datasets/", FORM)
     die_holding()
     admin.post("/datasets/", FORM)
-    discard_exports()
+    discard()
     states = [each.state for each in Export.objects.order_by("id")]
     assert (states, files()) == (["discarded", "discarded", "waiting"], [])
     assert "a post was erased" in admin.get("/datasets/").text
@@ -109,7 +115,7 @@ def test_discarding_deletes_stored_files_and_spares_what_waits(admin, export, fi
 )
 def test_discarding_stops_a_running_export_at_any_step(export, files, monkeypatch, module, step):
     real = getattr(module, step)
-    monkeypatch.setattr(module, step, lambda *given: (discard_exports(), real(*given))[1])
+    monkeypatch.setattr(module, step, lambda *given: (discard(), real(*given))[1])
     build_waiting()
     assert (Export.objects.get().state, files()) == ("discarded", [])
 

@@ -8,7 +8,7 @@ from django.db import OperationalError
 from moderation.imports import background, run, uploads
 from moderation.models import BadRow, Import, Post
 from moderation.scoring.leases import lease_batch
-from moderation.tasks import import_files, sweep_uploads
+from moderation.tasks import import_files, sweep_files
 
 SIX = "id,text,language\n1,a,en\n2,,en\n3,c,en\n4,d,en\n5,e,en\n6,f,en"
 
@@ -83,26 +83,23 @@ def test_a_stopped_import_can_be_run_again(admin, start, files):
     assert finish(start(SIX)) == ("done", 4, 1, 1)
 
 
-def test_erasure_discards_the_uploads_that_may_hold_the_text(start, upload, files, monkeypatch):
-    job = start("text\na\nb\nc\nd\ne")
-    upload("text\nf")
-    import_files()
-    uploads.discard_uploads({"z"})
+def test_erasure_discards_the_previews_that_may_hold_the_text(start, upload, files, monkeypatch):
+    job = start("text\na\nb")
+    upload("text\nb")
+    upload("text\nc\nd")
+    uploads.discard_previews({"b"})
     assert len(files()) == 2
-    monkeypatch.setattr(uploads, "MOST_BYTES_SEARCHED", 1)
-    uploads.discard_uploads({"z"})
+    monkeypatch.setattr(uploads, "MOST_ROWS_SEARCHED", 1)
+    uploads.discard_previews({"z"})
     assert list(Import.objects.all()) == [job]
-    monkeypatch.setattr(uploads, "MOST_BYTES_SEARCHED", 100)
-    uploads.discard_uploads({"e"})
-    assert (finish(job)[0], files()) == ("cancelled", [])
 
 
 def test_the_sweep_takes_only_abandoned_uploads(start, upload, files, monkeypatch):
     job = start(SIX)
     upload(SIX)
     default_storage.save("imports/stray", ContentFile(b"a"))
-    sweep_uploads()
+    sweep_files()
     assert len(files()) == 3
     monkeypatch.setattr(uploads, "ABANDONED_AFTER", timedelta(0))
-    sweep_uploads()
+    sweep_files()
     assert (len(files()), list(Import.objects.all())) == (1, [job])

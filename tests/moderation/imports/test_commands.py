@@ -3,9 +3,10 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from annotations.export import jsonl_lines, settled_labels
+from annotations.export import settled_labels
 from annotations.models import StoredLabel
 from moderation.models import BadRow, Event, Import, Post, Source, Task
+from tests.exports import exported
 from tests.files import csv_file, jsonl_file
 from tests.helpers import INSULT
 
@@ -100,7 +101,7 @@ def test_labels_keep_their_origin_maker_and_split(command):
     own = {"origin": "paper", "by_model": False, "split": "validation", "language": "en-GB"}
     rows = [{"id": 1, "text": "you idiot", **INSULT, **own}, {"text": "b", "offensive": True}]
     command("labels", jsonl_file(*rows), "--by-model", name="ours.jsonl")
-    first, second = map(json.loads, jsonl_lines())
+    first, second = exported()
     assert first.items() >= (INSULT | own | {"id": "1", "split": "dev", "language": "en"}).items()
     assert (second["origin"], second["by_model"], second["hate"]) == ("ours", True, None)
     assert (first["method"], Post.objects.count()) == ("imported", 0)
@@ -123,7 +124,7 @@ def test_a_corrected_meaning_replaces_the_first_one(command):
 
 def test_a_file_never_replaces_a_moderators_label(command, first, review):
     first.decide(review, INSULT)
-    assert "1 already here" in command("labels", b"".join(jsonl_lines()))
+    assert "1 already here" in command("labels", jsonl_file(*exported()))
     command("labels", 'id,text,verdict\n1,"you idiot, go away",none')
     assert verdicts() == ["none", "offensive"]
 

@@ -180,4 +180,6 @@ def test_a_collection_stays_out_of_the_live_work_until_it_is_chosen(first, super
     assert first.lease().status_code == 204
     assert table("volume/backlog")[-1]["waiting"] == "0"
     assert table("volume/backlog", queue=source.queue.pk)[-1]["waiting"] == "1"
+    Task.objects.update(line="escalated")
+    assert "you idiot" not in supervisor.post("/review/next/").text
     assert "you idiot" in supervisor.post(f"/review/next/?queue={source.queue.pk}").text

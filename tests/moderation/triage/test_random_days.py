@@ -79,6 +79,10 @@ def test_a_random_day_keeps_the_books_straight(
         forum.post("/api/v1/appeals/", {"id": random.randrange(10)})
         supervisor.post(f"/gold/{random.randrange(10)}/")
 
+    def erase():
+        if random.random() < 0.4:
+            forum.delete(f"/api/v1/posts/{random.randrange(10)}/")
+
     def bulk():
         revisions = [
             post.revision_id for post in Post.objects.order_by("id") if random.random() < 0.4
@@ -106,6 +110,7 @@ def test_a_random_day_keeps_the_books_straight(
         audit,
         audit,
         appeal,
+        erase,
         bulk,
         take_back,
         take_back,
@@ -124,17 +129,31 @@ def check_the_books():
         "revision__post__decision"
     ):
         decision = task.revision.post.decision
+        if task.revision.post.erased_at:
+            assert task.state not in ("waiting", "leased")
+            continue
         assert task.state != "cancelled"
         assert decision or task.state not in ("done", "automated")
         assert not decision or task.state != "unreviewed"
         assert not decision or decision.revision_id == task.revision_id
     leased = Task.objects.filter(state="leased")
     assert {*leased.values_list("id")} == {*Review.objects.filter(state="open").values_list("task")}
-    assert not Post.objects.exclude(decision=None).exclude(decision__in=upheld()).exists()
+    assert (
+        not Post.objects.filter(erased_at=None)
+        .exclude(decision=None)
+        .exclude(decision__in=upheld())
+        .exists()
+    )
     waiting = Task.objects.filter(kind="audit", state__in=("waiting", "leased"))
     assert not waiting.exclude(subject__in=upheld().filter(superseded_by=None)).exists()
     assert not standing_votes().values("revision", "user").annotate(n=Count("id")).filter(n__gt=1)
     votes = StoredLabel.objects.filter(state="vote")
-    assert {*votes.values_list("id")} == {*standing_votes().values_list("training_label")}
-    resting = upheld().filter(superseded_by=None).exclude(training_label=None)
+    assert {*votes.values_list("id")} == {*standing_votes().values_list("training_label")} - {
+        (None,)
+    }
+    resting = (
+        upheld()
+        .filter(superseded_by=None, revision__post__erased_at=None)
+        .exclude(training_label=None)
+    )
     assert {*settled_labels().values_list("id")} == {*resting.values_list("training_label")}
