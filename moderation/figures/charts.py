@@ -6,6 +6,8 @@ from itertools import groupby
 from math import floor, log10
 from typing import Any
 
+from django.template.defaultfilters import floatformat
+
 from moderation.figures.estimates import Estimate
 from moderation.figures.tables import Cell, Table
 
@@ -28,7 +30,8 @@ class Chart:
     @property
     def ticks(self) -> list[str]:
         values = (self.top, self.top / 2, 0)
-        return [f"{100 * each:g}%" if self.is_share else f"{each:,g}" for each in values]
+        scale, sign = (100, "%") if self.is_share else (1, "")
+        return [floatformat(round(scale * each, 2), "-2g") + sign for each in values]
 
 
 def lines(table: Table) -> Chart:

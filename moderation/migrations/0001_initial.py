@@ -205,6 +205,7 @@ class Migration(migrations.Migration):
                 (
                     "lead",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="copies",
@@ -223,6 +224,7 @@ class Migration(migrations.Migration):
                 (
                     "training_label",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         to="annotations.storedlabel",
@@ -447,7 +449,10 @@ class Migration(migrations.Migration):
             model_name="decision",
             name="prediction",
             field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.PROTECT, to="moderation.prediction"
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="moderation.prediction",
             ),
         ),
         migrations.CreateModel(
@@ -527,6 +532,7 @@ class Migration(migrations.Migration):
                 (
                     "prediction",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         to="moderation.prediction",
@@ -553,59 +559,6 @@ class Migration(migrations.Migration):
                 related_name="decisions",
                 to="moderation.review",
             ),
-        ),
-        migrations.CreateModel(
-            name="Audit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "outcome",
-                    models.CharField(
-                        choices=[("upheld", "Upheld"), ("overturned", "Overturned")], max_length=16
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("drawn", models.BooleanField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="audits",
-                        to="moderation.decision",
-                    ),
-                ),
-                (
-                    "result",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="moderation.decision",
-                    ),
-                ),
-                (
-                    "review",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="moderation.review",
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Revision",
@@ -815,6 +768,7 @@ class Migration(migrations.Migration):
             model_name="decision",
             name="ruling",
             field=models.ForeignKey(
+                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="decisions",
@@ -1063,6 +1017,7 @@ class Migration(migrations.Migration):
                 (
                     "ruling",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="tasks",
@@ -1072,6 +1027,7 @@ class Migration(migrations.Migration):
                 (
                     "subject",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="checks",
@@ -1259,6 +1215,62 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["kind", "-id"], name="by_kind")],
             },
         ),
+        migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("upheld", "Upheld"), ("overturned", "Overturned")], max_length=16
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("drawn", models.BooleanField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="audits",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "result",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "review",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="moderation.review",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["outcome", "created_at"], name="by_outcome")],
+            },
+        ),
         migrations.AddIndex(
             model_name="revision",
             index=models.Index(
@@ -1298,6 +1310,30 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["user", "-id"], name="own_decisions"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("ruling__isnull", False)),
+                fields=["ruling"],
+                name="ruled_decisions",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("lead__isnull", False)),
+                fields=["lead"],
+                name="copied_decisions",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("training_label__isnull", False)),
+                fields=["training_label"],
+                name="labelled_decisions",
+            ),
         ),
         migrations.AddConstraint(
             model_name="decision",
@@ -1372,6 +1408,18 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(
                 condition=models.Q(("state", "unscored")), fields=["id"], name="unscored_tasks"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("subject__isnull", False)), fields=["subject"], name="checks"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("ruling__isnull", False)), fields=["ruling"], name="ruled_tasks"
             ),
         ),
         migrations.AddIndex(

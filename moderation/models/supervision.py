@@ -21,6 +21,9 @@ class Audit(models.Model):
     drawn = models.BooleanField()  # at random, and not picked by a supervisor
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = (models.Index(fields=("outcome", "created_at"), name="by_outcome"),)
+
 
 class Appeal(models.Model):
     """A wording can be appealed once."""

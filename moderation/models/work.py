@@ -26,6 +26,11 @@ def verdict_in(field: str) -> Cast:
     return Cast(KeyTextTransform("verdict", field), models.TextField())
 
 
+def where_set(field: str, name: str) -> models.Index:
+    """SQLite would take a full index for a short cut to the nulls, which are most of the rows."""
+    return models.Index(fields=(field,), condition=Q((f"{field}__isnull", False)), name=name)
+
+
 def new_draw() -> float:
     return random()
 
@@ -83,7 +88,9 @@ class Task(models.Model):
     queue = models.ForeignKey(Queue, models.PROTECT, db_index=False)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.REVIEW)
     line = models.CharField(max_length=16, choices=Line, default=Line.LIVE)
-    subject = models.ForeignKey("Decision", models.PROTECT, null=True, related_name="checks")
+    subject = models.ForeignKey(
+        "Decision", models.PROTECT, null=True, db_index=False, related_name="checks"
+    )
     state = models.CharField(max_length=16, choices=State, default=State.UNSCORED)
     language = models.CharField(max_length=8)
     copy_key = models.CharField(max_length=64)
@@ -95,7 +102,9 @@ class Task(models.Model):
     needs_person = models.BooleanField(default=False)  # for good, unlike a reason
     draw = models.FloatField(default=new_draw)  # fixed, so that each triage picks the same checks
     # What automated or closed it, or would have but for the spot check.
-    ruling = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="tasks")
+    ruling = models.ForeignKey(
+        Ruling, models.PROTECT, null=True, db_index=False, related_name="tasks"
+    )
     stale = models.BooleanField(default=False)  # something changed, so it is to be triaged again
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     queued_at = models.DateTimeField(default=timezone.now)
@@ -119,6 +128,8 @@ class Task(models.Model):
                 name="by_severity",
             ),
             models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
+            where_set("subject", "checks"),
+            where_set("ruling", "ruled_tasks"),
             models.Index(fields=("id",), condition=Q(stale=True), name="stale_tasks"),
             models.Index(
                 fields=("copy_key", "kind", "queue", "queued_at"),
@@ -149,7 +160,7 @@ class Review(models.Model):
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="reviews")
     user = models.ForeignKey(User, models.PROTECT, related_name="reviews", db_index=False)
-    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
+    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, db_index=False)
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
     with_copies = models.BooleanField(default=False)  # it holds the post's waiting copies too
     note = models.TextField(blank=True)  # why it was escalated
@@ -185,24 +196,33 @@ class Decision(models.Model):
         Review, models.PROTECT, null=True, related_name="decisions", db_index=False
     )
     user = models.ForeignKey(User, models.PROTECT, null=True, db_index=False)  # null for a rule
-    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True)
+    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, db_index=False)
     value = models.JSONField()
     action = models.CharField(max_length=8, choices=Action)
     other_reason = models.BooleanField(default=False)  # such as spam: the label is not the cause
     method = models.CharField(max_length=16, choices=StoredLabel.Method, blank=True)
-    training_label = models.ForeignKey(StoredLabel, models.SET_NULL, null=True)
+    training_label = models.ForeignKey(StoredLabel, models.SET_NULL, null=True, db_index=False)
     supersedes = models.OneToOneField(
         "self", models.PROTECT, null=True, related_name="superseded_by"
     )
     overrode = models.BooleanField(default=False)  # the superseded one still stood
-    ruling = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="decisions")
-    lead = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    ruling = models.ForeignKey(
+        Ruling, models.PROTECT, null=True, db_index=False, related_name="decisions"
+    )
+    lead = models.ForeignKey(
+        "self", models.PROTECT, null=True, db_index=False, related_name="copies"
+    )
     seconds = models.FloatField(null=True)  # that the person spent on it
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     announce_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = (models.Index(fields=("user", "-id"), name="own_decisions"),)
+        indexes = (
+            models.Index(fields=("user", "-id"), name="own_decisions"),
+            where_set("ruling", "ruled_decisions"),
+            where_set("lead", "copied_decisions"),
+            where_set("training_label", "labelled_decisions"),
+        )
         constraints = (models.UniqueConstraint(fields=("review", "role"), name="one_answer"),)
 
     @property

@@ -19,7 +19,6 @@ from moderation.review.leases import claim, held_by, lock, open_review, release,
 from moderation.review.outcomes import finish, lock_tasks, open_audits, settle, upheld
 from moderation.supervision.checks import queue_audit
 from moderation.supervision.judges import took_part
-from moderation.supervision.votes import standing_votes
 from moderation.triage.controls import hold_controls
 
 
@@ -35,9 +34,7 @@ def standing_audits() -> QuerySet[Audit]:
 
 def made_by(user: User) -> Q:
     """A filter on decisions. A majority's is each voter's, and so are its copies."""
-    voted = standing_votes().filter(user=user).values("revision")
-    as_voter = Q(revision__in=voted) | Q(lead__revision__in=voted)
-    return Q(user=user) | (Q(method=StoredLabel.Method.MAJORITY) & as_voter)
+    return Q(user=user) | (Q(method=StoredLabel.Method.MAJORITY) & took_part(user))
 
 
 def check_auditable(decision: Decision, user: User) -> None:

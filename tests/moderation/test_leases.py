@@ -4,9 +4,10 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from moderation.models import Decision, Review
+from moderation.models import Decision, Review, Task
 from moderation.review.leases import MAX_OPEN_REVIEWS
 from moderation.review.order import riskiest_first
+from moderation.review.outcomes import upheld
 from tests.helpers import INSULT, queue, run_out_leases, store_scores
 
 
@@ -113,3 +114,10 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
         review = first.lease().json()
     with django_assert_num_queries(23):
         first.decide(review, INSULT)
+
+
+@pytest.mark.django_db
+def test_no_query_for_a_few_posts_walks_through_the_rows_that_lack_a_link():
+    tasks = Task.of_posts.filter(revision__post__in=[1, 2])
+    for rows in (tasks, upheld().filter(revision__in=[1, 2], lead=None)):
+        assert "revision_id" in rows.explain()
