@@ -11,7 +11,7 @@ from moderation.models import Audit, Decision, Event, Post, Review, Task
 from moderation.review.decisions import lock_post
 from moderation.review.errors import ConflictError
 from moderation.review.leases import held_by, lock, open_review, set_state
-from moderation.review.outcomes import lock_tasks, reopen, unsettle
+from moderation.review.outcomes import lock_tasks, reopen, unsettle, upheld
 from moderation.review.restoring import restore
 from moderation.supervision.audits import refresh_audited, standing_audits
 from moderation.supervision.votes import votes_on
@@ -72,6 +72,8 @@ def _has_moved_on(task: Task, review: Review, made: Sequence[Decision]) -> bool:
         return True
     checks_outcome = task.kind in (Task.Kind.AUDIT, Task.Kind.APPEAL)
     if checks_outcome and review.task.revision.post.revision_id != task.revision_id:
+        return True
+    if task.kind == Task.Kind.AUDIT and not upheld().filter(pk=task.subject_id or 0).exists():
         return True
     upholds = [task.subject] if task.kind == Task.Kind.AUDIT and not made else []
     answers = Review.objects.filter(state=Review.State.DECIDED, pk__gt=review.pk, task=task)

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from annotations.models import StoredLabel
-from moderation.models import Audit, Decision, Outbox, Queue, Task, User
+from moderation.models import Audit, Decision, Outbox, Queue, Ruling, Task, User
 from tests.helpers import HATE, INSULT, NONE, arrive, automate, draw, queue, session_of, settled
 
 OVERTURN = {"outcome": "overturned", "reason": "It names <b>Kurds", **HATE}
@@ -198,3 +198,14 @@ def test_a_copy_that_was_removed_for_its_own_reason_is_left(forum, first, second
     second.judge(INSULT | {"other_reason": True}, copies=True)
     boss.audit(hidden, "overturned", reason="Banter", **NONE)
     assert forum.states("a", "b") == ["allow", "remove"]
+
+
+def test_an_overturn_stays_if_the_rule_behind_the_decision_has_been_reversed(
+    forum, boss, supervisor
+):
+    automate()
+    arrive(forum, "1", 0.01)
+    supervisor.post(f"/decisions/{forum.read('1')['decision']['id']}/audit/")
+    boss.do(held := next_audit(supervisor), "audit", **OVERTURN)
+    supervisor.post(f"/posts/reversals/{Ruling.objects.get(kind='allow').pk}/")
+    assert (boss.do(held, "undo").status_code, forum.states("1")) == (409, ["remove"])
