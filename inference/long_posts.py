@@ -15,6 +15,8 @@ from inference.reader import WINDOW_TOKENS, Word, count_tokens
 from inference.spec import HATE, INSIDE, OFFENSIVE, Spec
 
 PASSAGE_WORDS = 80
+# The worst of many passages is often borderline by chance, so its odds are divided by this.
+DISCOUNT = 1.5
 SENTENCE_ENDS = ".!?؟…"
 VERDICTS = [HATE, OFFENSIVE]
 
@@ -71,5 +73,6 @@ def join(windows: Sequence[Part], passages: Sequence[Part], spec: Spec) -> tuple
     joined = posts[odds.sum(1).argmax()].copy()
     # The mean of the windows' odds, since their maximum would grow with length alone.
     overall = np.logaddexp.reduce(odds[: len(windows)]) - np.log(len(windows))
-    joined[VERDICTS] = np.maximum(overall, odds[len(windows) :].max(0)) / slopes
+    worst = odds[len(windows) :].max(0) - np.log(DISCOUNT)
+    joined[VERDICTS] = np.maximum(overall, worst) / slopes
     return joined, words

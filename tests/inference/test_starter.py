@@ -41,6 +41,14 @@ def test_abuse_after_800_harmless_words_is_found_where_it_is(scorer):
     assert all(span.start >= len(CALM) * 50 for span in prediction.label.spans)
 
 
+@pytest.mark.parametrize("joint", [" ", "\n"])
+def test_padding_hardly_lowers_the_score_of_a_mild_insult(scorer, joint):
+    insult = "What a pathetic loser you are."
+    alone, buried = scorer.score([insult, joint.join([CALM * 25, insult, CALM * 25])])
+    assert buried.label.offensive
+    assert buried.offensive >= alone.offensive - 0.11
+
+
 def test_length_alone_does_not_raise_the_score(scorer):
     short, long = scorer.score([CALM * 6, CALM * 500])
     assert long.offensive <= short.offensive + 0.02
