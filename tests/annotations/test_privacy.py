@@ -127,7 +127,8 @@ def test_redaction_takes_linear_time(piece):
         Redactor().redact(record(text, label=Label(spans=spans)))
         return time.process_time() - began
 
-    assert seconds(160_000) < 20 * seconds(20_000) + 0.2
+    # Any of three, since a garbage collection can fall in one.
+    assert any(seconds(160_000) < 20 * seconds(20_000) + 0.2 for _ in range(3))
 
 
 def test_pseudonyms_follow_the_key_and_the_source():

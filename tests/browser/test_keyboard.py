@@ -157,7 +157,7 @@ def test_a_failed_save_waits_for_a_note_on_the_next_post(page, show):
     stalled[0].abort()
     expect(page.locator("#trouble")).to_contain_text("Not saved")
     page.keyboard.type("could be hate")
-    expect(page.locator("#note")).to_have_value("not sure, could be hate")
+    expect(page.locator("#escalation-note")).to_have_value("not sure, could be hate")
     press(page, "Escape")
     desk.read(page, PLAIN)
     expect(page.locator(".decide .primary")).to_contain_text("Accept and allow")

@@ -38,7 +38,7 @@ from moderation.tasks import watch_backlog
 from moderation.triage.chores import catch_up
 from tests.helpers import HATE, INSULT, NONE, arrive, automate, draw, prediction, settled
 
-SECRET = "you zqxsecret, go away"
+SECRET = "you zqxjkvwsecret, go away"
 
 
 def erase(forum, post_id="1"):
@@ -62,21 +62,21 @@ def test_no_file_keeps_a_trace(forum, first, boss, admin):
         for n in range(400)
     ]
     for number, post in enumerate(crowd[::4]):
-        post |= {"text": f"{post['text']} zqx{number}", "author": "zqxauthor"}
+        post |= {"text": f"{post['text']} zqxjkvw{number}", "author": "zqxjkvwauthor"}
     forum.send(crowd)
     while batch := lease_batch():
         store_predictions(batch, [prediction(0.5)] * len(batch), live_version())
-    arrive(forum, "1", 0.9, "an earlier zqxsecret " * 900, author="zqxauthor")
-    arrive(forum, "1", 0.9, SECRET, url="https://example.com/zqx", thread_title="zqx title")
+    arrive(forum, "1", 0.9, "an earlier zqxjkvwsecret " * 900, author="zqxjkvwauthor")
+    arrive(forum, "1", 0.9, SECRET, url="https://example.com/zqxjkvw", thread_title="zqxjkvw title")
     arrive(forum, "reply", 0.1, "Rude!", parent_text=SECRET)
-    first.do(first.lease().json(), "escalation", note="zqx note")
+    first.do(first.lease().json(), "escalation", note="zqxjkvw note")
     decision = boss.judge(INSULT)
     admin.post(
         f"/api/v1/decisions/{decision['id']}/audit/",
-        {"outcome": "overturned", "reason": "zqx reason", **HATE},
+        {"outcome": "overturned", "reason": "zqxjkvw reason", **HATE},
         "application/json",
     )
-    forum.post("/api/v1/appeals/", {"id": "1", "reason": "zqx appeal"})
+    forum.post("/api/v1/appeals/", {"id": "1", "reason": "zqxjkvw appeal"})
     for _ in range(30):
         first.judge(NONE)
     request_export(None, Options(redact=False), by=User.objects.get(username="admin"))
@@ -86,10 +86,10 @@ def test_no_file_keeps_a_trace(forum, first, boss, admin):
             "/imports/",
             {"kind": "posts", "file": SimpleUploadedFile("a.csv", f'text\n"{text}"'.encode())},
         )
-    assert len(files_with("zqx")) > 1
+    assert len(files_with("zqxjkvw")) > 1
 
-    assert forum.delete("/api/v1/authors/zqxauthor/").json() == {"erased": 101, "held": 0}
-    assert files_with("zqx") == []
+    assert forum.delete("/api/v1/authors/zqxjkvwauthor/").json() == {"erased": 101, "held": 0}
+    assert files_with("zqxjkvw") == []
     assert (Export.objects.get().state, Import.objects.count()) == ("discarded", 1)
     assert not list(Path(settings.DATA_DIR).glob("files/exports/*"))
     assert forum.read("reply")["text"] == "Rude!"
