@@ -1,10 +1,10 @@
 """The network's logits in, a coherent label out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import regex
@@ -39,6 +39,10 @@ class Prediction:
     def to_json(self) -> dict[str, Any]:
         return self.label.to_json() | {"scores": {"hate": self.hate, "offensive": self.offensive}}
 
+    @classmethod
+    def from_json(cls, value: Mapping[str, Any]) -> Self:
+        return cls(Label.from_json(value), **value["scores"])
+
 
 def decode(reading: Reading, spec: Spec) -> Prediction:
     if not reading.offsets:
@@ -66,6 +70,12 @@ def decode(reading: Reading, spec: Spec) -> Prediction:
         intensity=max(1, round(float(chances[INTENSITY]) * MAX_INTENSITY)),
     )
     return Prediction(label, hate, offensive)
+
+
+def uncertainty(hate: float, offensive: float) -> float:
+    """The entropy of the three verdicts: 0 when one is sure, and 1 when all are as likely."""
+    chances = (1 - offensive, offensive - hate, hate)
+    return -sum(chance * math.log(chance, 3) for chance in chances if chance > 0)
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -16,9 +16,8 @@ def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
         from inference.runtimes.batched import BatchedRuntime
         from inference.weights import load_network
 
-        return Scorer(
-            spec, reader, BatchedRuntime(load_network(folder), reader, torch.device("cuda"))
-        )
+        network = load_network(folder).half()
+        return Scorer(spec, reader, BatchedRuntime(network, reader, torch.device("cuda")))
     from inference.runtimes.quantised import QuantisedRuntime, cached_graph
 
     return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader))

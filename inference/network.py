@@ -12,14 +12,19 @@ HEAD_WIDTH = 384
 
 
 class Network(nn.Module):
-    def __init__(self, spec: Spec, attention: str = "sdpa") -> None:
+    def __init__(self, spec: Spec, fused_attention: bool = True) -> None:
         super().__init__()
         config = AutoConfig.for_model(**spec.encoder)
-        self.encoder = AutoModel.from_config(config, attn_implementation=attention)
+        self.encoder = AutoModel.from_config(
+            config, attn_implementation="eager", trust_remote_code=False
+        )
+        if fused_attention and self.encoder._supports_sdpa:
+            self.encoder.set_attn_implementation("sdpa")
         self.encoder.pooler = None
+        width = self.encoder.get_input_embeddings().embedding_dim
         # N-grams survive the dialect and loose spelling that shatter a word into rare tokens.
         self.grams = nn.Embedding(GRAM_BUCKETS, GRAM_WIDTH, padding_idx=0)
-        self.grams_in = nn.Linear(GRAM_WIDTH, config.hidden_size, bias=False)
+        self.grams_in = nn.Linear(GRAM_WIDTH, width, bias=False)
         self.mix = nn.Sequential(
             nn.Dropout(0.1), nn.Linear(config.hidden_size + GRAM_WIDTH, HEAD_WIDTH), nn.GELU()
         )
@@ -45,8 +50,9 @@ class Network(nn.Module):
 
         embedded = self.encoder.get_input_embeddings()(tokens)  # (B, T, hidden)
         embedded = embedded + self.grams_in(owns.transpose(1, 2) @ spelling)
-        padding = (token_words == PADDING).to(embedded.dtype)[:, None, None, :]  # (B, 1, 1, T)
-        hidden = self.encoder(inputs_embeds=embedded, attention_mask=padding * -1e4)[0]
+        # An exported graph reads each post alone, so it needs no mask.
+        mask = None if torch.onnx.is_in_onnx_export() else (token_words != PADDING).long()
+        hidden = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
 
         sizes = owns.sum(2, keepdim=True)  # (B, W, 1): 0 for padding
         words = self.mix(torch.cat([owns @ hidden / sizes.clamp(min=1), spelling], 2))

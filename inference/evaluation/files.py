@@ -1,6 +1,6 @@
 """Run a model over the rows of a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,22 +12,23 @@ from annotations.language import language_of
 from annotations.reading.options import Options
 from annotations.rows import Row, RowError, read_rows
 from inference.evaluation.measures import Pair, Section, measure
-from inference.scorer import Scorer
+from inference.scorer import Scorer, score_by_language
 
 ROWS_AT_ONCE = 2048
 
 
-def predict_rows(scorer: Scorer, rows: Iterable[Row]) -> Iterator[Pair]:
+def predict_rows(scorers: Mapping[str, Scorer], rows: Iterable[Row]) -> Iterator[Pair]:
     """In order and in flat memory. Each row comes back with its language, detected if absent."""
     remaining = iter(tqdm(rows, unit=" posts", disable=None, leave=False))
     while chunk := list(islice(remaining, ROWS_AT_ONCE)):
-        for row, prediction in zip(chunk, scorer.score([row.text for row in chunk]), strict=True):
-            language = language_of(row.text, row.language)
+        languages = [language_of(row.text, row.language) for row in chunk]
+        predictions = score_by_language(scorers, [row.text for row in chunk], languages)
+        for row, language, prediction in zip(chunk, languages, predictions, strict=True):
             yield Pair(replace(row, language=language), prediction)
 
 
 def evaluate_file(
-    scorer: Scorer, path: Path, split: str | None, options: Options | None = None
+    scorers: Mapping[str, Scorer], path: Path, split: str | None, options: Options | None = None
 ) -> Section:
     rows = [row for row in read_rows(path, options) if row.label != Label()]
     if not rows:
@@ -35,7 +36,7 @@ def evaluate_file(
             f"{path} has no labels. A row needs a verdict, or hate and offensive, or spans."
         )
     split = split or ("test" if any(row.split == "test" for row in rows) else "all")
-    pairs = list(predict_rows(scorer, [row for row in rows if split in ("all", row.split)]))
+    pairs = list(predict_rows(scorers, [row for row in rows if split in ("all", row.split)]))
     if not pairs:
         raise RowError(f"{path} has no labelled rows whose split is {split}.")
     names = sorted({str(row.language) for row, _ in pairs})

@@ -128,13 +128,13 @@ def false_alarms(pairs: Sequence[Pair]) -> Section:
             flagged = (
                 prediction.label.hate if row.label.offensive is None else prediction.label.offensive
             )
-            mentioned = _mentioned(row)
-            for name in (*mentioned, "any") if mentioned else ():
+            names = mentioned(row)
+            for name in (*names, "any") if names else ():
                 alarms[name].append(bool(flagged))
     return {name: {"posts": len(own), "rate": mean(own)} for name, own in sorted(alarms.items())}
 
 
-def _mentioned(row: Row) -> set[str]:
+def mentioned(row: Row) -> set[str]:
     if row.mentions:
         return {row.mentions}
     mentions = find_mentions([row.text[a:b] for a, b in find_words(row.text)], row.language)

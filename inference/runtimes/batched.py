@@ -14,8 +14,10 @@ BATCH_TOKENS = 32_768
 torch.backends.cuda.enable_cudnn_sdp(False)
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def best_device(wanted: str = "auto") -> torch.device:
+    if wanted == "auto":
+        wanted = "cuda" if torch.cuda.is_available() else "cpu"
+    return torch.device(wanted)
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -36,8 +38,7 @@ def to_tensors(inputs: Inputs, device: torch.device) -> list[torch.Tensor]:
 
 class BatchedRuntime:
     def __init__(self, network: Network, reader: Reader, device: torch.device) -> None:
-        precision = torch.float16 if device.type == "cuda" else torch.float32
-        self.network = network.to(device, precision).eval()
+        self.network = network.to(device).eval()
         self.reader = reader
         self.device = device
 

@@ -22,7 +22,7 @@ def export(folder: Path, graph: Path) -> None:
     with TemporaryDirectory(dir=graph.parent) as scratch:
         exact, quantised = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
         torch.onnx.export(
-            load_network(folder, attention="eager"),
+            load_network(folder, fused_attention=False),
             tuple(to_tensors(example, torch.device("cpu"))),
             exact,
             input_names=list(Inputs._fields),

@@ -15,7 +15,7 @@ from inference.scorer import Logits
 from inference.spec import checksum
 
 # Raise this when the network or its export changes, so that cached graphs are made again.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 SOURCE_ROOT = Path(__file__).parents[2]
 
 

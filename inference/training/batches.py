@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from torch.utils.data import IterableDataset, get_worker_info
 
-from annotations.label import HARMLESS, MAX_INTENSITY, Label
+from annotations.label import HARMLESS, MAX_INTENSITY
 from inference.decoding import Floats
 from inference.reader import Inputs, Reader, count_tokens
 from inference.runtimes.batched import by_length
-from inference.spec import HATE, INSIDE, INTENSITY, OFFENSIVE, Spec
+from inference.spec import CATEGORIES, HATE, INSIDE, INTENSITY, OFFENSIVE, Spec
 from inference.training.lessons import Lesson
 from inference.training.variants import misspell, run_together, scramble, vary
 
 LONGEST_LESSON_TOKENS = 300
 BATCHES_SORTED_TOGETHER = 16
+# The answer for a term that did not exist yet. Not even a teacher can fill that in.
+UNASKED = -1
 
 
 class Batch(NamedTuple):
@@ -27,6 +29,7 @@ class Batch(NamedTuple):
     clean_inputs: Inputs | None  # the same words without misspellings, for a teacher
     post: Floats  # (posts, post outputs), NaN where unknown
     words: Floats  # (posts, words, word outputs), NaN where unknown
+    deferring: Floats  # (posts,): 1 where a teacher has a say in what is known, else 0
 
 
 @dataclass
@@ -56,8 +59,9 @@ class Batches(IterableDataset[Batch]):
                     yield Batch(
                         self.reader.pack([posts[index] for index in kept]),
                         teacher.pack([teacher.read(clean[i]) for i in kept]) if teacher else None,
-                        np.stack([self._post_answers(lessons[index].label) for index in kept]),
+                        np.stack([self._post_answers(lessons[index]) for index in kept]),
                         self._word_answers([lessons[index] for index in kept]),
+                        np.array([not lessons[i].overrules_teacher for i in kept], np.float32),
                     )
 
     def _varied(self, own: Sequence[Lesson], random: Random) -> Iterator[Lesson]:
@@ -71,11 +75,12 @@ class Batches(IterableDataset[Batch]):
             random.shuffle(drawn)
             for lesson in drawn:
                 varied = vary(lesson, harmless, random)
-                if self.teacher_reader and random.random() < 0.5:
+                if self.teacher_reader and not lesson.overrules_teacher and random.random() < 0.5:
                     varied = scramble(varied, random.choice(by_language[lesson.language]), random)
                 yield run_together(varied, random) if random.random() < 0.08 else varied
 
-    def _post_answers(self, label: Label) -> Floats:
+    def _post_answers(self, lesson: Lesson) -> Floats:
+        label = lesson.label
         if label.offensive is False and not label.spans:
             label = HARMLESS
         spec = self.spec
@@ -84,10 +89,16 @@ class Batches(IterableDataset[Batch]):
         if label.intensity is not None:
             answers[INTENSITY] = label.intensity / MAX_INTENSITY
         if label.targets is not None:
-            answers[spec.targets] = [key in label.targets for key in spec.taxonomy.targets]
+            answers[spec.targets] = self._term_answers(lesson, "targets", label.targets)
         if label.groups is not None:
-            answers[spec.groups] = [key in label.groups for key in spec.taxonomy.groups]
+            answers[spec.groups] = self._term_answers(lesson, "groups", label.groups)
         return answers
+
+    def _term_answers(self, lesson: Lesson, kind: str, given: Sequence[str]) -> list[int]:
+        return [
+            1 if key in given else UNASKED if (kind, key) in lesson.unasked else 0
+            for key in getattr(self.spec.taxonomy, kind)
+        ]
 
     def _word_answers(self, lessons: Sequence[Lesson]) -> Floats:
         width = max(len(lesson.words) for lesson in lessons)
@@ -97,6 +108,7 @@ class Batches(IterableDataset[Batch]):
             inside = np.array([word.inside for word in lesson.words], float)
             answers[row, : len(inside), INSIDE] = inside
             for index, word in enumerate(lesson.words):
-                if word.category in categories:
-                    answers[row, index, 1:] = [key == word.category for key in categories]
+                if word.category and word.category in categories:
+                    known = self._term_answers(lesson, "categories", [word.category])
+                    answers[row, index, CATEGORIES] = known
         return answers

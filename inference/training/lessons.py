@@ -19,6 +19,8 @@ class Lesson:
     label: Label  # its spans are not used: the words carry them
     language: str | None = None
     repeats: float = 1.0  # how often it is drawn in one pass over the data
+    overrules_teacher: bool = False  # who then only fills in what the label leaves unknown
+    unasked: frozenset[tuple[str, str]] = frozenset()  # kinds and keys of terms newer than it
 
     @property
     def texts(self) -> list[str]:

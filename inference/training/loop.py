@@ -2,24 +2,24 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch.utils.data import DataLoader
-from tqdm import tqdm
 
 from inference.network import Network
-from inference.reader import Reader
-from inference.runtimes.batched import best_device, to_tensors
-from inference.spec import Spec
+from inference.reader import Inputs
+from inference.runtimes.batched import to_tensors
 from inference.training.batches import Batch, Batches
+from inference.training.checkpoints import restore_checkpoint, save_checkpoint
 from inference.training.lessons import Lesson
-from inference.training.loss import feature_loss, label_loss
+from inference.training.loss import Outputs, feature_loss, label_loss, with_teacher
+from inference.weights import Model
 
-CHECKPOINT_SECONDS = 600
+CHECKPOINT_SECONDS = 90
 WARM_UP_SHARE = 0.06
 
 
@@ -33,11 +33,10 @@ class Schedule:
     seed: int = 0
 
 
-@dataclass(frozen=True)
-class Model:
-    network: Network
-    spec: Spec
-    reader: Reader
+class Step(NamedTuple):
+    done: int
+    loss: float
+    is_saved: bool
 
 
 def train(
@@ -45,27 +44,21 @@ def train(
     lessons: Sequence[Lesson],
     schedule: Schedule,
     checkpoint: Path,
-    teacher: Model | None = None,
-) -> None:
+    teacher: Model | None,
+    device: torch.device,
+) -> Iterator[Step]:
+    """Trains for as long as it is iterated. Between steps, the caller may use the network."""
     torch.manual_seed(schedule.seed)
-    device = best_device()
     on_gpu = device.type == "cuda"
-    network = model.network.to(device).train()
+    network = model.network.to(device)
     if not on_gpu:
         _streamline_for_cpu(network)
     if teacher:
-        teacher.network.to(device, torch.bfloat16 if on_gpu else torch.float32).eval()
+        teacher.network.to(device).eval()
     optimiser = _optimiser(network, schedule)
-    warm_up = max(1.0, WARM_UP_SHARE * schedule.steps)
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / warm_up, 1 - step / schedule.steps)
-    )
-    parts: list[Any] = [network, optimiser, rates]
-    if checkpoint.exists():
-        for part, state in zip(parts, torch.load(checkpoint, map_location=device), strict=True):
-            part.load_state_dict(state)
+    peaks = [group["lr"] for group in optimiser.param_groups]
+    first = restore_checkpoint(checkpoint, network, optimiser)
 
-    first = rates.last_epoch
     batches = Batches(
         lessons,
         model.spec,
@@ -76,41 +69,46 @@ def train(
     )
     workers = min(12, (os.cpu_count() or 1) - 1, len(lessons)) if on_gpu else 0
     loader = DataLoader(batches, batch_size=None, num_workers=workers, collate_fn=_unchanged)
-    progress = tqdm(range(first, schedule.steps), desc="Training", mininterval=5)
+    warm_up = max(1.0, WARM_UP_SHARE * schedule.steps)
     saved_at = time.monotonic()
-    for step, batch in zip(progress, loader, strict=False):
+    for step, batch in zip(range(first, schedule.steps), loader, strict=False):
+        for group, peak in zip(optimiser.param_groups, peaks, strict=True):
+            group["lr"] = peak * min((step + 1) / warm_up, 1 - step / schedule.steps)
+        loss = _batch_loss(network.train(), teacher, batch, device)
         # Dividing by a constant, not the batch's size, lets every post count the same.
-        loss = _batch_loss(network, teacher, batch, device) * 32 / schedule.batch_tokens
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        torch.autograd.backward(loss * 32 / schedule.batch_tokens)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, error_if_nonfinite=True)
         optimiser.step()
         optimiser.zero_grad()
-        rates.step()
-        if step % 50 == 0:
-            progress.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
-        if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save([part.state_dict() for part in parts], unfinished)
-            unfinished.replace(checkpoint)
+        if is_due := time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+            save_checkpoint(checkpoint, network, optimiser, step + 1)
             saved_at = time.monotonic()
+        yield Step(step + 1, loss.item() / len(batch.post), is_due)
     network.eval()
 
 
 def _batch_loss(
     network: Network, teacher: Model | None, batch: Batch, device: torch.device
 ) -> torch.Tensor:
-    inputs = to_tensors(batch.inputs, device)
-    post, words = (torch.from_numpy(array).to(device) for array in (batch.post, batch.words))
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
-        features, present = network.understand(*inputs)
-        logits = network.answer(features, present)
-    real = present[..., 0] > 0
+    post, words, deferring = (
+        torch.from_numpy(array).to(device) for array in (batch.post, batch.words, batch.deferring)
+    )
+    features, logits, real = _read(network, batch.inputs, device)
     if not (teacher and batch.clean_inputs):
-        return label_loss(logits, (post, words), real, None)
+        return label_loss(logits, (post, words), real)
     with torch.no_grad():
-        wanted, present = teacher.network.understand(*to_tensors(batch.clean_inputs, device))
-        taught = teacher.network.answer(wanted, present)
-    return label_loss(logits, (post, words), real, taught) + feature_loss(features, wanted, real)
+        wanted, taught, _ = _read(teacher.network, batch.clean_inputs, device)
+    loss = label_loss(logits, with_teacher((post, words), taught, deferring), real)
+    return loss + feature_loss(features, wanted, real * deferring[:, None])
+
+
+def _read(
+    network: Network, inputs: Inputs, device: torch.device
+) -> tuple[torch.Tensor, Outputs, torch.Tensor]:
+    """Each word's features, the logits, and which words are not padding."""
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+        features, present = network.understand(*to_tensors(inputs, device))
+        return features, network.answer(features, present), present[..., 0] > 0
 
 
 def _streamline_for_cpu(network: Network) -> None:

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tqdm import tqdm
+
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.loading import load_scorer
-from inference.spec import SPEC_FILE, Spec, load_reader
+from inference.runtimes.batched import best_device
+from inference.spec import SPEC_FILE
 from inference.training.calibration import calibrate
 from inference.training.corpora import corpus_lessons, read_corpora
 from inference.training.lessons import Lesson
-from inference.training.loop import Model, Schedule, train
+from inference.training.loop import Schedule, train
 from inference.training.pretrained import from_pretrained
-from inference.weights import load_network, save_model
+from inference.weights import load_model, save_model
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -59,10 +62,6 @@ def build_starter(folders: Sequence[Path], out: Path, recipe: Recipe) -> None:
     shutil.rmtree(work)
 
 
-def load_model(folder: Path) -> Model:
-    return Model(load_network(folder), Spec.load(folder), load_reader(folder))
-
-
 def _follow(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Path:
     work.mkdir(parents=True, exist_ok=True)
     teacher = None
@@ -71,16 +70,13 @@ def _follow(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Path:
     folders = [work / f"round-{number}" for number in range(len(recipe.rounds))]
     for schedule, before, folder in zip(recipe.rounds, [None, *folders], folders, strict=False):
         if not (folder / SPEC_FILE).exists():
-            model = load_model(before) if before else _untrained(recipe, lessons, teacher)
-            train(model, lessons, schedule, folder.with_suffix(".checkpoint"), teacher)
-            save_model(folder, model.network, model.spec, model.reader)
+            if before:
+                model = load_model(before)
+            else:
+                model = from_pretrained(recipe.encoder, DEFAULT_TAXONOMY, lessons, teacher)
+            checkpoint = folder.with_suffix(".checkpoint")
+            with tqdm(desc="Training", total=schedule.steps, mininterval=5) as bar:
+                for step in train(model, lessons, schedule, checkpoint, teacher, best_device()):
+                    bar.update(step.done - bar.n)
+            save_model(folder, model, small=True)
     return folders[-1]
-
-
-def _untrained(recipe: Recipe, lessons: Sequence[Lesson], teacher: Model | None) -> Model:
-    model = from_pretrained(recipe.encoder, DEFAULT_TAXONOMY, lessons)
-    if teacher:
-        # It learns the teacher's features, so the teacher's heads suit it.
-        model.network.word_head.load_state_dict(teacher.network.word_head.state_dict())
-        model.network.post_head.load_state_dict(teacher.network.post_head.state_dict())
-    return model

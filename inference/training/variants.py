@@ -88,7 +88,7 @@ def _cut_out_clause(lesson: Lesson, random: Random) -> Lesson:
     """A hateful clause is still hateful without the slurs and the shouting around it."""
     runs = groupby(lesson.words, key=lambda word: word.category)
     clauses = [
-        Lesson(tuple(words), Label(hate=True, offensive=True), lesson.language)
+        replace(lesson, words=tuple(words), label=Label(hate=True, offensive=True))
         for category, words in runs
         if category in CLAUSE_CATEGORIES
     ]

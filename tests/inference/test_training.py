@@ -15,8 +15,9 @@ from inference.training.balance import balance
 from inference.training.lessons import make_lesson
 from inference.training.loop import Schedule
 from inference.training.loss import label_loss
-from inference.training.starter import Recipe, build_starter, load_model
+from inference.training.starter import Recipe, build_starter
 from inference.training.swaps import swap_identity
+from inference.weights import load_model
 
 INSULT = {"verdict": "offensive", "spans": [{"start": 8, "end": 13, "category": "insult"}]}
 
@@ -83,7 +84,7 @@ def test_what_is_unknown_teaches_nothing():
     post, words = torch.ones(1, 5, requires_grad=True), torch.ones(1, 2, 3, requires_grad=True)
     answers = torch.full((1, 5), torch.nan), torch.full((1, 2, 3), torch.nan)
     answers[0][0, 1] = 1
-    label_loss((post, words), answers, torch.ones(1, 2, dtype=torch.bool), None).backward()
+    label_loss((post, words), answers, torch.ones(1, 2, dtype=torch.bool)).backward()
     assert post.grad.nonzero().tolist() == [[0, 1]]
     assert not words.grad.any()
 

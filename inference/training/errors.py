@@ -1,0 +1,2 @@
+class TrainingError(Exception):
+    """Its message tells an admin what to change."""
