@@ -21,6 +21,7 @@ class Term(models.Model):
     names = models.JSONField()
     descriptions = models.JSONField(default=dict)
     retired = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ("id",)

@@ -69,7 +69,7 @@ def first_in_first_out(day: Day, share: float) -> Reads:
 def through_hakem(day: Day, share: float, predictions: Mapping[str, Prediction]) -> Reads:
     from django.db import transaction
 
-    from inference.versions import live_version
+    from inference.versions import serving
     from moderation.intake.receive import Incoming, receive
     from moderation.models import Source, User
     from moderation.review.answers import Answer
@@ -84,7 +84,7 @@ def through_hakem(day: Day, share: float, predictions: Mapping[str, Prediction])
         for minute, rows in enumerate(tqdm(day, unit=" minutes", disable=None, leave=False)):
             receive(source, [Incoming(f"{minute} {n}", row.text) for n, row in enumerate(rows)])
             while batch := lease_batch():
-                store_predictions(batch, [predictions[each.text] for each in batch], live_version())
+                store_predictions(batch, [predictions[each.text] for each in batch], serving())
             for _ in turns(minute, share):
                 if review := lease_next(Desk(user)):
                     arrived, index = map(int, review.task.revision.post.external_id.split())

@@ -73,8 +73,8 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 STORAGES = {
     "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_DIR / "files"},
+        "BACKEND": env.str("HAKEM_STORAGE", "") or "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": env.json("HAKEM_STORAGE_OPTIONS", {"location": DATA_DIR / "files"}),
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
@@ -159,12 +159,14 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_ROUTES = {"moderation.tasks.score": {"queue": "scoring"}}
 CELERY_TASK_ROUTES["moderation.tasks.build_exports"] = {"queue": "files"}
+CELERY_TASK_ROUTES["moderation.tasks.train"] = {"queue": "training"}
 CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": f"moderation.tasks.{name}", "schedule": every, "options": {"expires": every}}
     for name, every in {
         "score": 10,
+        "train": 3,
         "follow_levers": 2,
         "watch_backlog": 30,
         "import_files": 2,

@@ -1,10 +1,7 @@
-from pathlib import Path
-
-from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from inference.spec import STARTER
+from annotations.language import LANGUAGES
 
 
 class ModelVersion(models.Model):
@@ -12,17 +9,17 @@ class ModelVersion(models.Model):
     checksum = models.CharField(max_length=64, unique=True)
     is_starter = models.BooleanField(default=False)
     taxonomy = models.JSONField()
-    figures = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
-    @property
-    def folder(self) -> Path:
-        return STARTER if self.is_starter else settings.DATA_DIR / "models" / self.checksum
+    def __str__(self) -> str:
+        return self.name
 
 
 class Deployment(models.Model):
-    """Append-only: the newest row for a language is in force, and a blank language means all."""
+    """Append-only: the newest row for a language is in force."""
 
     version = models.ForeignKey(ModelVersion, models.PROTECT)
-    language = models.CharField(max_length=8, blank=True)
+    language = models.CharField(max_length=8, choices=LANGUAGES)
+    # What a rollback brings back.
+    fallback = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

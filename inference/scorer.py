@@ -1,6 +1,6 @@
 """Text in, prediction out, on whichever runtime."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from inference.decoding import Floats, Prediction, Reading, decode
@@ -44,3 +44,14 @@ class Scorer:
         pieces = [post[cut] for post, own in zip(posts, cuts, strict=True) for cut in own]
         logits = iter(self.runtime(pieces) if pieces else ())
         return [[Part(cut, *next(logits)) for cut in own] for own in cuts]
+
+
+def score_by_language(
+    scorers: Mapping[str, Scorer], texts: Sequence[str], languages: Sequence[str]
+) -> list[Prediction]:
+    """Languages that share a scorer share its batch."""
+    found: dict[int, Prediction] = {}
+    for scorer in {id(each): each for each in scorers.values()}.values():
+        if own := [n for n, language in enumerate(languages) if scorers[language] is scorer]:
+            found |= zip(own, scorer.score([texts[n] for n in own]), strict=True)
+    return [found[n] for n in range(len(texts))]

@@ -13,6 +13,7 @@ from inference.reader import Reader
 
 STARTER = Path(__file__).parent / "starter"
 SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE = "model.json", "tokenizer.json", "weights.safetensors"
+FILES = (SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
 
 # A post's outputs are these three, then one for each target, then one for each group.
 HATE, OFFENSIVE, INTENSITY = range(3)
@@ -77,11 +78,9 @@ def load_reader(folder: Path) -> Reader:
     return Reader(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
 
 
-def checksum(
-    folder: Path, names: tuple[str, ...] = (SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
-) -> str:
+def checksum(folder: Path) -> str:
     digest = hashlib.sha256()
-    for name in names:
+    for name in FILES:
         with (folder / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

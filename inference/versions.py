@@ -1,38 +1,109 @@
-"""Which model is live."""
+"""Which version serves which language."""
 
-from dataclasses import asdict
-from functools import lru_cache
+from collections.abc import Collection, Sequence
+from threading import Lock
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Max, Q
 
+from annotations.language import LANGUAGES, OTHER
+from inference.decoding import Prediction
 from inference.loading import load_scorer
 from inference.models import Deployment, ModelVersion
-from inference.scorer import Scorer
-from inference.spec import STARTER, Spec, checksum
+from inference.scorer import Scorer, score_by_language
+from inference.spec import STARTER, checksum
+from inference.storage import describe, folder_of
+
+Serving = dict[str, ModelVersion]  # by language
+
+_loaded: dict[tuple[str, str], Scorer] = {}  # by checksum and device
+_loading = Lock()
 
 
-def live_version() -> ModelVersion:
-    return Deployment.objects.filter(language="").select_related("version").latest("id").version
+def deployments() -> dict[str, Deployment]:
+    newest = Deployment.objects.values("language").annotate(newest=Max("id")).values("newest")
+    rows = Deployment.objects.filter(pk__in=newest).select_related("version")
+    found = {each.language: each for each in rows}
+    return {language: found[language] for language in LANGUAGES if language in found}
 
 
-@lru_cache(maxsize=1)
-def scorer_for(version: ModelVersion) -> Scorer:
-    return load_scorer(version.folder, settings.MODEL_CACHE, settings.MODEL_DEVICE)
+def serving() -> Serving:
+    return {language: each.version for language, each in deployments().items()}
 
 
+def live_version(language: str = OTHER) -> ModelVersion:
+    return serving()[language]
+
+
+def served_by(versions: Serving, language_field: str, version_field: str) -> Q:
+    """A filter for the rows whose version is the one that serves their language."""
+    pairs = ({language_field: name, version_field: each} for name, each in versions.items())
+    return Q(*(Q(**pair) for pair in pairs), _connector=Q.OR)
+
+
+def scorers_for(versions: Serving, device: str | None = None) -> dict[str, Scorer]:
+    """By language. Each is loaded once, and let go when it is no longer asked for."""
+    device = device or settings.MODEL_DEVICE
+    wanted = {(each.checksum, device): each for each in versions.values()}
+    with _loading:
+        for key in _loaded.keys() - wanted.keys():
+            del _loaded[key]
+        for key in wanted.keys() - _loaded.keys():
+            _loaded[key] = load_scorer(folder_of(wanted[key]), settings.MODEL_CACHE, device)
+        return {language: _loaded[each.checksum, device] for language, each in versions.items()}
+
+
+def unload() -> None:
+    with _loading:
+        _loaded.clear()
+
+
+def score_live(
+    texts: Sequence[str], languages: Sequence[str], device: str | None = None
+) -> list[tuple[ModelVersion, Prediction]]:
+    versions = serving()
+    predictions = score_by_language(scorers_for(versions, device), texts, languages)
+    return list(zip(map(versions.__getitem__, languages), predictions, strict=True))
+
+
+def deploy(version: ModelVersion, languages: Collection[str]) -> None:
+    before = deployments()
+    Deployment.objects.bulk_create(
+        Deployment(version=version, language=language, fallback=before.get(language))
+        for language in languages
+    )
+
+
+def withdraw(version: ModelVersion) -> Serving:
+    """Each of its languages goes back to the version before. Returns those."""
+    restored = {}
+    for language, own in deployments().items():
+        if own.version == version and (earlier := own.fallback):
+            # An earlier release's starter is no longer in the package.
+            restored[language] = _starter() if earlier.version.is_starter else earlier.version
+            Deployment.objects.create(
+                version=restored[language], language=language, fallback=earlier.fallback
+            )
+    return restored
+
+
+@transaction.atomic
 def install_starter() -> ModelVersion | None:
     """Put the shipped model live on a new site, or in place of an earlier release's.
 
     Returns it if it has just gone live.
     """
+    starter, live = _starter(), serving()
+    rows = [
+        Deployment(version=starter, language=language)
+        for language in LANGUAGES
+        if language not in live or (live[language].is_starter and live[language] != starter)
+    ]
+    return starter if Deployment.objects.bulk_create(rows) else None
+
+
+def _starter() -> ModelVersion:
     files = checksum(STARTER)
-    details = {"name": f"starter-{files[:8]}", "taxonomy": asdict(Spec.load(STARTER).taxonomy)}
-    with transaction.atomic():
-        starter, _ = ModelVersion.objects.get_or_create(
-            checksum=files, is_starter=True, defaults=details
-        )
-        live = live_version() if Deployment.objects.exists() else None
-        if live is None or (live.is_starter and live != starter):
-            return Deployment.objects.create(version=starter).version
-    return None
+    details = describe(STARTER, "starter", files)
+    return ModelVersion.objects.get_or_create(checksum=files, is_starter=True, defaults=details)[0]

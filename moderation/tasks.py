@@ -1,4 +1,5 @@
 import logging
+import time
 
 from celery import shared_task
 from kombu.exceptions import OperationalError
@@ -8,7 +9,10 @@ from moderation.exports.worker import build_waiting
 from moderation.imports.uploads import discard_abandoned
 from moderation.privacy.retention import erase_old
 from moderation.privacy.scrubbing import scrub
+from moderation.scoring.rescoring import rescore_some
 from moderation.scoring.work import score_waiting
+from moderation.training.doubts import doubt_some
+from moderation.training.leases import train_waiting
 from moderation.triage.alerts import send_alerts
 from moderation.triage.chores import catch_up, work_off
 from moderation.triage.closing import close_old
@@ -17,11 +21,24 @@ log = logging.getLogger(__name__)
 
 # A request waits on the wake-up, and a frozen Redis would otherwise hold it for good.
 IMPATIENT = {"socket_timeout": 0.2, "socket_connect_timeout": 0.2, "max_retries": 0}
+# As long as the scoring tick, so that the next one is already waiting.
+SPARE_SECONDS = 10
 
 
 @shared_task
 def score() -> None:
     score_waiting()
+    # One small batch at a time, so that new posts keep coming first.
+    deadline = time.monotonic() + SPARE_SECONDS
+    while rescore_some() or doubt_some():
+        score_waiting()
+        if time.monotonic() > deadline:
+            return
+
+
+@shared_task
+def train() -> None:
+    train_waiting()
 
 
 @shared_task

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from annotations.export import settled_labels
 from annotations.label import HARMLESS, Label
 from inference import decoding
-from inference.versions import live_version
+from inference.versions import serving
 from moderation.capacity.estimates import Thresholds
 from moderation.capacity.rulings import set_thresholds
 from moderation.models import Controls, Queue, Review, User
@@ -60,7 +60,7 @@ def prediction(score=0.8, **fields):
 
 def store_scores(*scores):
     """Stands in for the worker where a test is about the queue, and needs known scores."""
-    store_predictions(lease_batch(), [prediction(score) for score in scores], live_version())
+    store_predictions(lease_batch(), [prediction(score) for score in scores], serving())
 
 
 def queue(forum, *scores):
@@ -73,20 +73,20 @@ def queue(forum, *scores):
 def queue_predicted(forum, text, language="en", score=0.8, **label):
     """The post's id is its text."""
     forum.send({"id": text, "text": text, "language": language})
-    store_predictions(lease_batch(), [prediction(score, **label)], live_version())
+    store_predictions(lease_batch(), [prediction(score, **label)], serving())
 
 
 def arrive(forum, post_id, score, text=None, label=None, **fields):
     """A post with a prediction that agrees with its score."""
     forum.send({"id": post_id, "text": text or f"you idiot {post_id}", "language": "en", **fields})
     value = Label.from_json(INSULT | (label or {})) if score >= 0.5 else HARMLESS
-    store_predictions(lease_batch(), [decoding.Prediction(value, 0.0, score)], live_version())
+    store_predictions(lease_batch(), [decoding.Prediction(value, 0.0, score)], serving())
 
 
 def automate(allow=0.1, hide=0.9, spot_percent=0):
     admin = User.objects.get_or_create(username="admin", role="admin")[0]
     set_controls(spot_percent=spot_percent, by=admin)
-    set_thresholds({"en": Thresholds(allow, hide)}, live_version(), by=admin)
+    set_thresholds({"en": Thresholds(allow, hide)}, serving(), by=admin)
 
 
 def draw(**percents):

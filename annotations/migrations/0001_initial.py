@@ -230,6 +230,7 @@ class Migration(migrations.Migration):
                 ("names", models.JSONField()),
                 ("descriptions", models.JSONField(default=dict)),
                 ("retired", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
                 "ordering": ("id",),

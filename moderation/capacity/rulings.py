@@ -5,25 +5,25 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
-from inference.models import ModelVersion
+from inference.versions import Serving
 from moderation.capacity.estimates import Thresholds
 from moderation.models import Action, Event, Ruling, Task, User
 from moderation.triage.controls import WAITING, hold_controls, mark_stale
 
 
 @transaction.atomic
-def set_thresholds(chosen: Mapping[str, Thresholds], version: ModelVersion, *, by: User) -> None:
+def set_thresholds(chosen: Mapping[str, Thresholds], versions: Serving, *, by: User) -> None:
     hold_controls()
     for language, own in chosen.items():
         for kind, score in ((Ruling.Kind.ALLOW, own.allow), (Ruling.Kind.HIDE, own.hide)):
-            _replace(kind, language, by, score=score, version=version)
+            replace_ruling(kind, language, by, score=score, version=versions[language])
     mark_stale(WAITING)
 
 
 @transaction.atomic
 def set_closing(*, hours: int, below: float, by: User) -> None:
     hold_controls()
-    _replace(Ruling.Kind.CLOSE, "", by, score=below, hours=hours)
+    replace_ruling(Ruling.Kind.CLOSE, "", by, score=below, hours=hours)
 
 
 @transaction.atomic
@@ -54,7 +54,7 @@ def spot_checks(ruling: Ruling) -> dict[str, int]:
     return decided.aggregate(checked=Count("id"), wrong=Count("id", filter=wrong))
 
 
-def _replace(kind: Ruling.Kind, language: str, by: User, **values: object) -> None:
+def replace_ruling(kind: str, language: str, by: User, **values: object) -> None:
     active = Ruling.objects.filter(kind=kind, language=language, is_active=True)
     if not active.filter(**values).exists():
         end_rulings(active, by=by)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.language import OTHER
-from inference.versions import live_version
+from inference.versions import served_by, serving
 from moderation.capacity.estimates import EDGES, Band
 from moderation.models import (
     Action,
@@ -38,13 +38,13 @@ ENOUGH = 0.9
 
 def draw_survey(*, by: User) -> Survey:
     """Raises ValidationError if no language has enough posts."""
-    version, now = live_version(), timezone.now()
+    versions, now = serving(), timezone.now()
     recent = Task.of_posts.filter(
         IS_CURRENT,
+        served_by(versions, "language", "revision__prediction__version"),
         created_at__gt=now - LOOK_BACK,
         revision__post__source__kind=Source.Kind.PLATFORM,
         revision__post__erased_at=None,
-        revision__prediction__version=version,
     )
     bands: defaultdict[str, list[list[int]]] = defaultdict(lambda: [[] for _edge in EDGES])
     for revision, language, score in recent.values_list("revision", "language", "score").iterator():
@@ -65,7 +65,9 @@ def draw_survey(*, by: User) -> Survey:
         hold_controls()
         posts_a_day = round(sum(map(sum, populations.values())) / days)
         survey = Survey.objects.create(
-            version=version, populations=populations, posts_a_day=posts_a_day
+            versions={language: versions[language].pk for language in populations},
+            populations=populations,
+            posts_a_day=posts_a_day,
         )
         SurveyPost.objects.bulk_create(
             SurveyPost(survey=survey, revision_id=pk, band=band) for pk, band in drawn.items()
@@ -83,8 +85,8 @@ def draw_survey(*, by: User) -> Survey:
 
 
 def current_survey() -> Survey | None:
-    """Another model's scores would mean something else."""
-    return Survey.objects.filter(version=live_version()).order_by("id").last()
+    latest = Survey.objects.order_by("id").last()
+    return latest if latest and _answers(latest).exists() else None
 
 
 def progress(survey: Survey) -> dict[str, tuple[int, int]]:
@@ -113,8 +115,11 @@ def labelled_bands(survey: Survey, posts_a_day: int) -> dict[str, list[Band]]:
 
 
 def _answers(survey: Survey) -> QuerySet[SurveyPost, tuple[str, int, str | None]]:
+    """Of the languages whose model has not changed, since another's scores mean something else."""
+    unchanged = [name for name, each in serving().items() if survey.versions.get(name) == each.pk]
     action = Subquery(_read_by_people().values("action")[:1])
-    return survey.posts.annotate(action=action).values_list("revision__language", "band", "action")
+    posts = survey.posts.filter(revision__language__in=unchanged).annotate(action=action)
+    return posts.values_list("revision__language", "band", "action")
 
 
 def _read_by_people() -> QuerySet[Decision]:

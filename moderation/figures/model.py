@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotations.label import VERDICTS
 from annotations.models import StoredLabel, Term
-from inference.versions import live_version
+from inference.versions import served_by, serving
 from moderation.figures.estimates import share
 from moderation.figures.people import own_answers
 from moderation.figures.scope import Scope
@@ -56,7 +56,8 @@ def model(scope: Scope) -> list[Table]:
 
 
 def _beside_model(decisions: QuerySet[Decision]) -> QuerySet[Any]:
-    return decisions.filter(revision__prediction__version=live_version()).annotate(**VERDICTS_OF)
+    is_live = served_by(serving(), "revision__language", "revision__prediction__version")
+    return decisions.filter(is_live).annotate(**VERDICTS_OF)
 
 
 def _total(counts: Counts, languages: Any, people: Any, predicted: Any) -> int:

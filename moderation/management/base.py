@@ -6,7 +6,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 from filelock import FileLock
 
 from annotations.rows import RowError
+from inference.storage import DamagedModelError
 from moderation.models import User
+
+BAD_PATHS = (FileNotFoundError, IsADirectoryError, PermissionError)
 
 
 class SiteCommand(BaseCommand):
@@ -19,7 +22,7 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        except (RowError, FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        except (RowError, DamagedModelError, *BAD_PATHS) as error:
             raise CommandError(error) from error
 
 

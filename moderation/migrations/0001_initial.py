@@ -130,6 +130,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Survey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("versions", models.JSONField()),
+                ("populations", models.JSONField()),
+                ("posts_a_day", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Wellbeing",
             fields=[
                 (
@@ -237,6 +252,36 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Doubt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("prediction", models.JSONField()),
+                ("confidence", models.FloatField(db_index=True)),
+                ("is_dismissed", models.BooleanField(default=False)),
+                (
+                    "label",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="doubt",
+                        to="annotations.storedlabel",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="inference.modelversion",
                     ),
                 ),
             ],
@@ -371,6 +416,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LabelSweep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("last_label", models.BigIntegerField(default=0)),
+                (
+                    "deployment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="inference.deployment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Post",
             fields=[
                 (
@@ -475,6 +540,18 @@ class Migration(migrations.Migration):
                 ),
                 ("is_default", models.BooleanField(default=False)),
                 ("policy", models.JSONField(default=moderation.models.queues.default_policy)),
+                (
+                    "order",
+                    models.CharField(
+                        choices=[
+                            ("risk", "Riskiest first"),
+                            ("uncertainty", "Least certain first"),
+                        ],
+                        default="risk",
+                        max_length=16,
+                        verbose_name="Order",
+                    ),
+                ),
                 ("target_minutes", models.PositiveIntegerField(default=1440)),
                 ("opinion_percent", models.PositiveSmallIntegerField(default=0)),
                 ("opinions", models.PositiveSmallIntegerField(default=2)),
@@ -776,6 +853,125 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("languages", models.JSONField()),
+                ("encoder", models.CharField(blank=True, max_length=500)),
+                ("effort", models.FloatField(default=1)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("preparing", "Preparing"),
+                            ("training", "Training"),
+                            ("comparing", "Comparing"),
+                            ("finished", "Finished"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                            ("discarded", "Discarded"),
+                        ],
+                        default="waiting",
+                        max_length=16,
+                    ),
+                ),
+                ("is_active", models.BooleanField(default=True)),
+                ("token", models.UUIDField(null=True)),
+                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("step", models.PositiveIntegerField(default=0)),
+                ("steps", models.PositiveIntegerField(default=0)),
+                ("seconds_left", models.PositiveIntegerField(null=True)),
+                ("curve", models.JSONField(default=list)),
+                ("rivals", models.JSONField(default=dict)),
+                ("comparison", models.JSONField(null=True)),
+                ("details", models.JSONField(default=dict)),
+                (
+                    "base",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.modelversion",
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotations.dataset",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="runs",
+                        to="inference.modelversion",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Difference",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("bundled_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("worse", "The candidate is wrong"),
+                            ("better", "The candidate is right"),
+                            ("other", "Other differences"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("live", models.JSONField()),
+                ("candidate", models.JSONField()),
+                (
+                    "label",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotations.storedlabel",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="differences",
+                        to="moderation.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 (
@@ -866,26 +1062,6 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="moderation.source",
             ),
-        ),
-        migrations.CreateModel(
-            name="Survey",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("populations", models.JSONField()),
-                ("posts_a_day", models.PositiveIntegerField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "version",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to="inference.modelversion"
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="SurveyPost",
@@ -992,6 +1168,7 @@ class Migration(migrations.Migration):
                 ("needs_person", models.BooleanField(default=False)),
                 ("draw", models.FloatField(default=moderation.models.work.new_draw)),
                 ("stale", models.BooleanField(default=False)),
+                ("outdated", models.BooleanField(default=False)),
                 (
                     "created_at",
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),
@@ -1155,6 +1332,12 @@ class Migration(migrations.Migration):
                             ("user.signed_out", "Signed out"),
                             ("user.password_set", "Password set"),
                             ("model.deployed", "Model put live"),
+                            ("model.rolled_back", "Model rolled back"),
+                            ("model.discarded", "Candidate discarded"),
+                            ("training.started", "Training started"),
+                            ("training.cancelled", "Training cancelled"),
+                            ("label.confirmed", "Doubtful label confirmed"),
+                            ("label.withdrawn", "Doubtful label withdrawn"),
                             ("term.saved", "Term saved"),
                             ("queue.saved", "Queue saved"),
                             ("routes.changed", "Routing changed"),
@@ -1340,6 +1523,14 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("review", "role"), name="one_answer"),
         ),
         migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_active", True)),
+                fields=("is_active",),
+                name="one_run_at_a_time",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="queue",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("is_default", True)),
@@ -1426,6 +1617,12 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(
                 condition=models.Q(("stale", True)), fields=["id"], name="stale_tasks"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("outdated", True)), fields=["-risk", "id"], name="to_rescore"
             ),
         ),
         migrations.AddIndex(

@@ -6,6 +6,7 @@ from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Revision
 from moderation.models.queues import Action, Queue, Route
 from moderation.models.supervision import Appeal, Audit, Gold
+from moderation.models.training import Difference, Doubt, LabelSweep, Run
 from moderation.models.watches import WatchedThread, WatchTerm
 from moderation.models.work import Decision, Review, Task
 
@@ -17,11 +18,14 @@ __all__ = [
     "BadRow",
     "Controls",
     "Decision",
+    "Difference",
+    "Doubt",
     "Event",
     "Export",
     "Gold",
     "Import",
     "Key",
+    "LabelSweep",
     "Outbox",
     "Post",
     "Prediction",
@@ -31,6 +35,7 @@ __all__ = [
     "Role",
     "Route",
     "Ruling",
+    "Run",
     "Source",
     "Survey",
     "SurveyPost",

@@ -54,7 +54,7 @@ class Ruling(models.Model):
 class Survey(models.Model):
     """Posts drawn across the score range for people to label, to choose thresholds by."""
 
-    version = models.ForeignKey(ModelVersion, models.PROTECT)
+    versions = models.JSONField()  # for each language, the id of the model that scored it
     populations = models.JSONField()  # for each language, how many posts each band of scores had
     posts_a_day = models.PositiveIntegerField()
     created_at = models.DateTimeField(default=timezone.now)

@@ -16,6 +16,10 @@ def default_policy() -> dict[str, str]:
 
 
 class Queue(models.Model):
+    class Order(models.TextChoices):
+        RISK = "risk", _("Riskiest first")
+        UNCERTAINTY = "uncertainty", _("Least certain first")
+
     name = models.CharField(
         _("Name"),
         max_length=100,
@@ -25,6 +29,7 @@ class Queue(models.Model):
     is_default = models.BooleanField(default=False)
     policy = models.JSONField(default=default_policy)  # the action for each verdict
     members = models.ManyToManyField(User, blank=True, related_name="queues")  # none means all
+    order = models.CharField(_("Order"), max_length=16, choices=Order, default=Order.RISK)
     target_minutes = models.PositiveIntegerField(default=24 * 60)
     # This share of its posts goes to several people.
     opinion_percent = models.PositiveSmallIntegerField(default=0)

@@ -106,6 +106,7 @@ class Task(models.Model):
         Ruling, models.PROTECT, null=True, db_index=False, related_name="tasks"
     )
     stale = models.BooleanField(default=False)  # something changed, so it is to be triaged again
+    outdated = models.BooleanField(default=False)  # another model is live, and is to score it
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     queued_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)  # when it last left the queue
@@ -131,6 +132,7 @@ class Task(models.Model):
             where_set("subject", "checks"),
             where_set("ruling", "ruled_tasks"),
             models.Index(fields=("id",), condition=Q(stale=True), name="stale_tasks"),
+            models.Index(fields=("-risk", "id"), condition=Q(outdated=True), name="to_rescore"),
             models.Index(
                 fields=("copy_key", "kind", "queue", "queued_at"),
                 condition=Q(state="waiting"),

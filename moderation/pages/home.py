@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.export import settled_labels
-from inference.versions import live_version
+from inference.versions import serving
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import MAX_TEXT
 from moderation.models import Post, Role, Source, Task
@@ -62,7 +62,7 @@ def _figures() -> dict[str, Any]:
         "escalated": riskiest_first(Task.Line.ESCALATED).filter(IS_LIVE)[:MOST_COUNTED].count(),
         "labels": settled_labels()[:MOST_COUNTED].count(),
         "most_counted": MOST_COUNTED,
-        "version": live_version(),
+        "versions": dict.fromkeys(serving().values()),
     }
 
 

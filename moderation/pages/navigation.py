@@ -18,14 +18,24 @@ SECTIONS: list[tuple[Any, Role, dict[str, Any]]] = [
     (
         _("Posts"),
         Role.SUPERVISOR,
-        {"posts": _("Posts"), "decisions": _("Decisions"), "gold": _("Gold")},
+        {
+            "posts": _("Posts"),
+            "decisions": _("Decisions"),
+            "gold": _("Gold"),
+            "doubts": _("Doubtful labels"),
+        },
     ),
     (_("Automation"), Role.SUPERVISOR, {"automation": ""}),
     (_("Dashboard"), Role.SUPERVISOR, {"dashboard": ""}),
     (
         _("Data"),
         Role.ADMIN,
-        {"imports": _("Imports"), "datasets": _("Datasets"), "privacy": _("Privacy")},
+        {
+            "imports": _("Imports"),
+            "datasets": _("Datasets"),
+            "models": _("Models"),
+            "privacy": _("Privacy"),
+        },
     ),
     (
         _("Settings"),

@@ -15,10 +15,12 @@ from moderation.pages import (
 from moderation.pages.datasets import urls as datasets
 from moderation.pages.imports import urls as imports
 from moderation.pages.supervision import urls as supervision
+from moderation.pages.training import urls as training
 from moderation.pages.triage import urls as triage
 
 urlpatterns = [
     *datasets.urlpatterns,
+    *training.urlpatterns,
     *triage.urlpatterns,
     *imports.urlpatterns,
     *supervision.urlpatterns,

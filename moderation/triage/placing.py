@@ -1,6 +1,7 @@
 """Where one task belongs: its queue, its rank, and whether a person needs to see it."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.utils import timezone
 
@@ -59,7 +60,7 @@ class Placer:
             task.reason = reason
             if task.state == State.WAITING and not reason:
                 decision = self._automate(task, label)
-        task.risk = risk(revision, label, task.reason, is_threat="threat" in categories)
+        task.risk = risk(task, label, is_threat="threat" in categories)
         task.risk += VOTED_ON * (task.kind != Task.Kind.REVIEW)
         return decision
 
@@ -85,7 +86,7 @@ class Placer:
             # It was back only for a watch, which has ended.
             task.state = State.DONE if standing.user_id else State.AUTOMATED
             return None
-        task.ruling = next((each for each in self.thresholds if _catches(each, task, label)), None)
+        task.ruling = next((each for each in self.thresholds if _applies(each, task, label)), None)
         if not task.ruling:
             return None
         if task.draw < self.controls.spot_percent / 100:
@@ -108,16 +109,20 @@ def _allowed_unaware(decision: Decision | None, matches: list[Match]) -> bool:
     return any(match.term.created_at > decision.created_at for match in matches)
 
 
-def _catches(threshold: Ruling, task: Task, label: Label) -> bool:
+def _applies(threshold: Ruling, task: Task, label: Label) -> bool:
     revision, prediction = task.revision, task.revision.prediction
-    if not prediction or task.score is None or threshold.score is None:
+    if not prediction or task.score is None or revision.post.source.kind != Source.Kind.PLATFORM:
         return False
     if (threshold.language, threshold.version_id) != (revision.language, prediction.version_id):
         return False
+    return catches(threshold, task.queue.policy, label, task.score)
+
+
+def catches(threshold: Ruling, policy: Any, label: Label, score: float) -> bool:
     # A threat may need more than hiding, so a person sees it.
-    if revision.post.source.kind != Source.Kind.PLATFORM or "threat" in (label.categories or ()):
+    if threshold.score is None or "threat" in (label.categories or ()):
         return False
-    is_allowed = task.queue.policy[label.verdict] == Action.ALLOW
+    is_allowed = policy[label.verdict] == Action.ALLOW
     if threshold.kind == Ruling.Kind.ALLOW:
-        return is_allowed and task.score < threshold.score
-    return not is_allowed and task.score >= threshold.score
+        return is_allowed and score < threshold.score
+    return not is_allowed and score >= threshold.score

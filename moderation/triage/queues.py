@@ -18,7 +18,7 @@ def save_queue(queue: Queue, members: Iterable[User], *, by: User | None) -> Non
         queue.routes.all().delete()
         appeals = Task.objects.filter(WAITING, queue=queue, kind=Task.Kind.APPEAL)
         appeals.update(queue=Queue.objects.get(is_default=True))
-    names = ("id", "policy", "target_minutes", "opinion_percent", "opinions", "retired")
+    names = ("id", "order", "policy", "target_minutes", "opinion_percent", "opinions", "retired")
     details = {name: getattr(queue, name) for name in names}
     details["members"] = [member.pk for member in members]
     Event.objects.create(kind=Event.Kind.QUEUE_SAVED, user=by, details=details)

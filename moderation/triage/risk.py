@@ -1,7 +1,8 @@
 """The one number that orders the queues."""
 
 from annotations.label import Label
-from moderation.models import Revision, Task
+from inference.decoding import uncertainty
+from moderation.models import Queue, Revision, Task
 
 # Where the model cannot say: behind what it flags, ahead of what it clears.
 UNKNOWN_RISK = 0.5
@@ -12,17 +13,23 @@ WATCHED, DRAWN, THREAT = 1.0, 4.0, 10.0
 VOTED_ON, APPEALED = 1.0, 3.9
 
 
-def model_risk(revision: Revision, label: Label) -> float:
+def model_risk(revision: Revision, label: Label, order: str) -> float:
     if not revision.prediction:
         return UNKNOWN_RISK
     scores = revision.prediction.value["scores"]
+    if order == Queue.Order.UNCERTAINTY:
+        # At most 1, so that it never outranks what another queue's model is sure is abuse.
+        return uncertainty(**scores) if revision.language_supported else UNKNOWN_RISK
     threat = max((s.score or 0 for s in label.spans or () if s.category == "threat"), default=0)
     value: float = scores["offensive"] * (1 + threat) + scores["hate"]
     return value if revision.language_supported else max(value, UNKNOWN_RISK)
 
 
-def risk(revision: Revision, label: Label, reason: str, *, is_threat: bool) -> float:
-    value = model_risk(revision, label) + PER_REPORT * min(revision.post.reports, MOST_REPORTS)
+def risk(task: Task, label: Label, *, is_threat: bool) -> float:
+    revision, reason = task.revision, task.reason
+    value = model_risk(revision, label, task.queue.order) + PER_REPORT * min(
+        revision.post.reports, MOST_REPORTS
+    )
     if is_threat:
         return value + THREAT
     if reason in (Task.Reason.DRAWN, Task.Reason.SURVEY, Task.Reason.SPOT_CHECK):

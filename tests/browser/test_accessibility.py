@@ -16,6 +16,8 @@ PAGES = [
     "/posts/reversals/",
     "/datasets/",
     "/datasets/new/",
+    "/models/",
+    "/doubts/",
     "/people/",
     "/people/1/",
     "/sources/",

@@ -20,6 +20,13 @@ GET    /datasets/99/exports/                in  in 403 403 404
 GET    /datasets/exports/                   in  in 403 403 200
 POST   /datasets/exports/99/                in  in 403 403 404
 GET    /datasets/exports/99/file/           in  in 403 403 404
+POST   /models/                             in  in 403 403 200
+POST   /models/99/rollback/                 in  in 403 403 404
+POST   /models/runs/99/                     in  in 403 403 404
+POST   /models/runs/99/change/              in  in 403 403 404
+GET    /models/runs/99/differences/         in  in 403 403 404
+GET    /doubts/                             in  in 403 200 200
+POST   /doubts/99/                          in  in 403 404 404
 GET    /imports/                            in  in 403 403 200
 POST   /imports/                            in  in 403 403 200
 POST   /imports/99/                         in  in 403 403 404

@@ -12,7 +12,7 @@ from django.db import connection
 from django.db.models import F
 
 from annotations.models import Dataset, Example, StoredLabel
-from inference.versions import live_version
+from inference.versions import serving
 from moderation.datasets.filters import Filters
 from moderation.datasets.freezing import freeze
 from moderation.exports.jobs import request_export
@@ -65,7 +65,7 @@ def test_no_file_keeps_a_trace(forum, first, boss, admin):
         post |= {"text": f"{post['text']} zqxjkvw{number}", "author": "zqxjkvwauthor"}
     forum.send(crowd)
     while batch := lease_batch():
-        store_predictions(batch, [prediction(0.5)] * len(batch), live_version())
+        store_predictions(batch, [prediction(0.5)] * len(batch), serving())
     arrive(forum, "1", 0.9, "an earlier zqxjkvwsecret " * 900, author="zqxjkvwauthor")
     arrive(forum, "1", 0.9, SECRET, url="https://example.com/zqxjkvw", thread_title="zqxjkvw title")
     arrive(forum, "reply", 0.1, "Rude!", parent_text=SECRET)
@@ -145,7 +145,7 @@ def test_a_worker_that_holds_it_stores_nothing(forum, first):
     forum.send({"id": "1", "text": SECRET})
     batch = lease_batch()
     erase(forum)
-    store_predictions(batch, [prediction()], live_version())
+    store_predictions(batch, [prediction()], serving())
     assert (Prediction.objects.count(), lease_batch(), first.lease().status_code) == (0, [], 204)
 
 

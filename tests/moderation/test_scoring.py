@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from inference.scorer import Scorer
-from inference.versions import live_version
+from inference.versions import live_version, serving
 from moderation.intake.local import load_samples
 from moderation.models import Prediction, Revision, Task
 from moderation.scoring.leases import lease_batch, unleased
@@ -63,9 +63,9 @@ def test_a_worker_that_outlived_its_lease_stores_nothing(forum):
     frozen = lease_batch()
     Revision.objects.update(leased_until=timezone.now())
     fresh = lease_batch()
-    store_predictions(frozen, [prediction(0.1)], live_version())
+    store_predictions(frozen, [prediction(0.1)], serving())
     assert not Prediction.objects.exists()
-    store_predictions(fresh, [prediction(0.9)], live_version())
+    store_predictions(fresh, [prediction(0.9)], serving())
     assert forum.read("0")["prediction"]["scores"]["offensive"] == 0.9
 
 

@@ -63,6 +63,7 @@ def commands(port: int) -> dict[str, list[str]]:
         "scoring worker": [*celery, *worker.split(), "--queues=scoring"],
         "chores worker": [*celery, *worker.split(), "--queues=chores"],
         "files worker": [*celery, *worker.split(), "--queues=files"],
+        "training worker": [*celery, *worker.split(), "--queues=training"],
         "scheduler": [*celery, "beat"],
     }
 

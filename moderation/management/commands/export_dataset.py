@@ -17,7 +17,7 @@ from moderation.exports.jobs import log_export
 from moderation.exports.options import Options
 from moderation.exports.writing import write_export
 from moderation.management.base import SiteCommand
-from moderation.management.filters import add_filter_arguments, filters_from
+from moderation.management.filters import add_filter_arguments, filters_from, named_dataset
 
 SWITCHES = {
     "--votes": "add every single vote",
@@ -74,17 +74,9 @@ class Command(SiteCommand):
 
 
 def _dataset(name: str | None, version: int | None, filters: Filters) -> Dataset | None:
-    if name is None:
-        if version is not None:
-            raise CommandError("--dataset-version needs --dataset.")
-        return None
-    if filters.to_json():
+    if name is not None and filters.to_json():
         raise CommandError("A dataset's filters were fixed when it was frozen. Leave them out.")
-    versions = Dataset.objects.filter(name=name).order_by("version")
-    if dataset := (versions if version is None else versions.filter(version=version)).last():
-        return dataset
-    known = ", ".join(map(str, Dataset.objects.order_by("name", "version"))) or "none"
-    raise CommandError(f"There is no such dataset. Those frozen so far: {known}.")
+    return named_dataset(name, version)
 
 
 def _checked(out: Path | None, format: Format) -> Path | None:

@@ -7,7 +7,7 @@ from annotations.language import OTHER
 from annotations.reading.flags import add_reading_flags, options_from_flags
 from annotations.rows import read_rows
 from inference.evaluation.files import predict_rows
-from inference.versions import live_version, scorer_for
+from inference.versions import scorers_for, serving
 from moderation.management.base import SiteCommand
 
 
@@ -20,6 +20,6 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         rows = read_rows(file, options_from_flags(options), labels=False)
-        for row, prediction in predict_rows(scorer_for(live_version()), rows):
+        for row, prediction in predict_rows(scorers_for(serving()), rows):
             language = {"language": row.language, "language_supported": row.language != OTHER}
             self.stdout.write(json.dumps({"id": row.id} | prediction.to_json() | language))

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from inference.versions import live_version
+from inference.versions import serving
 from moderation.capacity.rulings import end_rulings, set_closing, spot_checks
 from moderation.models import (
     Controls,
@@ -16,6 +16,7 @@ from moderation.models import (
 )
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import percent
+from moderation.training.thresholds import thresholds_of
 from moderation.triage.controls import set_controls
 
 
@@ -39,7 +40,7 @@ def automation(request: SignedInRequest) -> HttpResponse:
     context = {
         "controls": Controls.objects.get(),
         "rulings": [(ruling, spot_checks(ruling)) for ruling in active],
-        "version": live_version(),
+        "in_force": thresholds_of(serving()),
         "form": form,
     }
     return render(request, "triage/automation.html", context)

@@ -52,17 +52,29 @@ class QueueForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Queue
-        fields = ("name", "target_minutes", "members", "opinion_percent", "opinions", "retired")
+        fields = (
+            "name",
+            "order",
+            "target_minutes",
+            "members",
+            "opinion_percent",
+            "opinions",
+            "retired",
+        )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.fields["order"].help_text = _(
+            "The model learns most from the posts that it is least certain of."
+            " Threats still come first."
+        )
         for verdict, name in VERDICT_NAMES.items():
             self.fields[verdict] = forms.ChoiceField(
                 label=_("Action proposed for: %(verdict)s") % {"verdict": name},
                 choices=Action.choices,
                 initial=self.instance.policy[verdict],
             )
-        self.order_fields(["name", "target_minutes", "members", *VERDICT_NAMES])
+        self.order_fields(["name", "order", "target_minutes", "members", *VERDICT_NAMES])
         if self.instance.is_default:
             del self.fields["members"]
         if self.instance.is_default or self.instance.collection_id or not self.instance.pk:

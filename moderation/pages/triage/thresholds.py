@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from inference.versions import serving
 from moderation.capacity.estimates import (
     ALLOW_SCORES,
     HIDE_SCORES,
@@ -90,7 +91,7 @@ def thresholds(request: SignedInRequest) -> HttpResponse:
         if "confirm" in request.POST:
             with transaction.atomic():
                 set_controls(spot_percent=spot_percent, by=request.user)
-                set_thresholds(chosen, drawn.version, by=request.user)
+                set_thresholds(chosen, serving(), by=request.user)
             messages.success(request, _("Saved."))
             return redirect("automation")
     rows = [

@@ -1,0 +1,77 @@
+"""A version's files lie in Django's storage, and each machine keeps a copy to run."""
+
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from filelock import FileLock
+
+from inference.models import ModelVersion
+from inference.spec import FILES, STARTER, Spec, checksum
+
+
+class DamagedModelError(OSError):
+    pass
+
+
+def store_version(folder: Path, title: str) -> ModelVersion:
+    """The files go first, so that no version is ever without them."""
+    files = checksum(folder)
+    if known := ModelVersion.objects.filter(checksum=files).first():
+        return known
+    for name in FILES:
+        # What a crash left would otherwise make the storage choose another name.
+        default_storage.delete(_stored(files, name))
+        with (folder / name).open("rb") as file:
+            default_storage.save(_stored(files, name), File(file))
+    return ModelVersion.objects.create(checksum=files, **describe(folder, title, files))
+
+
+def describe(folder: Path, title: str, files: str) -> dict[str, object]:
+    return {"name": f"{title}-{files[:8]}", "taxonomy": asdict(Spec.load(folder).taxonomy)}
+
+
+def folder_of(version: ModelVersion) -> Path:
+    """Raises DamagedModelError."""
+    if version.is_starter:
+        return STARTER
+    folder = _copies() / version.checksum
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            with TemporaryDirectory(dir=folder.parent) as scratch:
+                _fetch(version, Path(scratch, "model")).rename(folder)
+    return folder
+
+
+def delete_files(files: str) -> None:
+    """By their checksum: from the storage, and from this machine."""
+    for name in FILES:
+        default_storage.delete(_stored(files, name))
+    shutil.rmtree(_copies() / files, ignore_errors=True)
+    for graph in Path(settings.MODEL_CACHE).glob(f"{files[:16]}-*"):
+        graph.unlink()
+
+
+def _fetch(version: ModelVersion, folder: Path) -> Path:
+    folder.mkdir()
+    for name in FILES:
+        if not default_storage.exists(stored := _stored(version.checksum, name)):
+            raise DamagedModelError(f"The model {version} lacks {stored} in the file storage.")
+        with default_storage.open(stored) as source, (folder / name).open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+    if checksum(folder) != version.checksum:
+        raise DamagedModelError(f"The stored files of the model {version} are damaged.")
+    return folder
+
+
+def _stored(files: str, name: str) -> str:
+    return f"models/{files}/{name}"
+
+
+def _copies() -> Path:
+    return Path(settings.MODEL_CACHE) / "models"

@@ -1,0 +1,36 @@
+"""Give revisions their predictions, and triage them."""
+
+from collections.abc import Sequence
+
+from django.db.models import OuterRef, Subquery
+
+from inference import decoding
+from inference.models import ModelVersion
+from inference.versions import serving
+from moderation.models import Prediction, Revision, Task
+from moderation.triage.sorting import triage
+
+Scored = tuple[Revision, decoding.Prediction, ModelVersion]
+
+
+def attach(scored: Sequence[Scored]) -> None:
+    """In a transaction. After a rollback, a revision gets back the prediction that it had."""
+    rows = (
+        Prediction(revision=revision, version=version, value=prediction.to_json())
+        for revision, prediction, version in scored
+    )
+    Prediction.objects.bulk_create(rows, ignore_conflicts=True)
+    for version in {version for *_, version in scored}:
+        made = Prediction.objects.filter(version=version, revision=OuterRef("pk"))
+        own = [revision.pk for revision, _, each in scored if each == version]
+        Revision.objects.filter(pk__in=own).update(
+            state=Revision.State.SCORED, lease_token=None, prediction=Subquery(made.values("id"))
+        )
+    tasks = Task.of_posts.filter(revision__in=[revision for revision, *_ in scored])
+    if any(revision.prediction_id for revision, *_ in scored):
+        tasks.update(subjects="")
+    triage(list(tasks.values_list("id", flat=True)))
+    # Asked under triage's lock, which a promotion takes too, so that none slips in unseen.
+    live = serving()
+    if behind := [revision for revision, _, each in scored if each != live[revision.language]]:
+        tasks.filter(revision__in=behind).update(outdated=True)
