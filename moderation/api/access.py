@@ -1,4 +1,4 @@
-"""Who is calling: a source or a person."""
+"""Who is calling: a source or a person, and how often."""
 
 from typing import Any
 
@@ -8,22 +8,28 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 
 from moderation.models import Key, User
 from moderation.people.keys import find_key
+from moderation.people.rates import take_turn
 
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Key] | None:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := self.secret(request)) is None:
             return None
         if key := find_key(secret.strip()):
             return key.user or AnonymousUser(), key
-        raise AuthenticationFailed("This key is not known.")
+        raise AuthenticationFailed("This key is not known, or no longer works.")
+
+    def secret(self, request: Request) -> str | None:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        return secret if scheme.lower() == "bearer" else None
 
     def authenticate_header(self, request: Request) -> str:
-        return "Bearer"
+        # Without a realm, Google's Python client fails on the header and hides the 401.
+        return 'Bearer realm="Hakem"'
 
 
 class KeySchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -32,6 +38,15 @@ class KeySchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+class KeyThrottle(BaseThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        self.seconds = take_turn(request.auth) if isinstance(request.auth, Key) else 0
+        return not self.seconds
+
+    def wait(self) -> float:
+        return self.seconds
 
 
 class IsSource(BasePermission):

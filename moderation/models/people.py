@@ -85,6 +85,7 @@ class Source(models.Model):
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PLATFORM)
     topic = models.CharField(max_length=200, blank=True)  # of a collection
+    queues_drop_ins = models.BooleanField(default=False)  # Perspective's and OpenAI's requests
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -102,6 +103,7 @@ class Key(models.Model):
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="keys")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="keys")
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)  # once it has been rotated
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -111,3 +113,10 @@ class Key(models.Model):
                 name="key_has_one_owner",
             ),
         )
+
+    def __str__(self) -> str:
+        return f"hakem_…{self.ending}"
+
+    @property
+    def owner(self) -> "Source | User | None":
+        return self.source or self.user

@@ -19,6 +19,7 @@ from moderation.models import Alert, Role, User
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import chips, languages_read
 from moderation.people.accounts import save_password
+from moderation.people.keys import live_keys
 from moderation.review.leases import held_by, release
 
 
@@ -62,7 +63,8 @@ def account(request: SignedInRequest) -> HttpResponse:
         save_password(password.save(commit=False))
         update_session_auth_hash(request, request.user)
     else:
-        context = {"preferences": preferences, "password": password}
+        keys = live_keys().filter(user=request.user)
+        context = {"preferences": preferences, "password": password, "keys": keys}
         return render(request, "people/account.html", context)
     messages.success(request, _("Saved."))
     return redirect("account")

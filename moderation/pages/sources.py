@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from moderation.models import Key, Role, Source
+from moderation.models import Role, Source
 from moderation.pages.access import SignedInRequest, requires
-from moderation.people.keys import add_source_key, live_keys, revoke_key
+from moderation.people.keys import add_source_key, live_keys, set_drop_in_queueing
 
 
 class SourceForm(forms.Form):
@@ -33,7 +33,8 @@ def sources(request: SignedInRequest) -> HttpResponse:
 
 @require_POST
 @requires(Role.ADMIN)
-def revocation(request: SignedInRequest, id: int) -> HttpResponse:
-    revoke_key(get_object_or_404(Key, pk=id), by=request.user)
-    messages.success(request, _("The key no longer works."))
+def queueing(request: SignedInRequest, id: int) -> HttpResponse:
+    source = get_object_or_404(Source, pk=id, kind=Source.Kind.PLATFORM)
+    set_drop_in_queueing(source, is_on=request.POST.get("queue") == "on", by=request.user)
+    messages.success(request, _("Saved."))
     return redirect("sources")

@@ -1,13 +1,16 @@
 """API keys, and the sources that hold them."""
 
 import secrets
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.digests import digest
 from moderation.models import Event, Key, Source, User
+
+OVERLAP = timedelta(hours=24)
 
 
 @transaction.atomic
@@ -16,6 +19,13 @@ def add_source_key(name: str, *, by: User | None = None) -> str:
     Source(name=name).clean_fields()
     source, _ = Source.objects.get_or_create(name=name, kind=Source.Kind.PLATFORM)
     return add_key(source=source, by=by)
+
+
+@transaction.atomic
+def set_drop_in_queueing(source: Source, *, is_on: bool, by: User) -> None:
+    Source.objects.filter(pk=source.pk).update(queues_drop_ins=is_on)
+    details = {"source": source.pk, "queues_drop_ins": is_on}
+    Event.objects.create(kind=Event.Kind.CONTROLS_SET, user=by, details=details)
 
 
 @transaction.atomic
@@ -31,15 +41,34 @@ def add_key(
 
 
 @transaction.atomic
-def revoke_key(key: Key, *, by: User) -> None:
+def rotate_key(key: Key, *, overlap: timedelta = OVERLAP, by: User | None = None) -> str:
+    """A successor. The old key works through the overlap, but never longer than it would have.
+
+    Raises Key.DoesNotExist if the key has ended, so that no revocation can be outrun.
+    """
+    key = live_keys().select_for_update(no_key=True).get(pk=key.pk)
+    ends = timezone.now() + overlap
+    key.expires_at = min(ends, key.expires_at or ends)
+    key.save(update_fields=["expires_at"])
+    details = {"key": key.pk, "until": key.expires_at.isoformat(timespec="seconds")}
+    Event.objects.create(kind=Event.Kind.KEY_ROTATED, user=by, details=details)
+    return add_key(source=key.source, user=key.user, by=by)
+
+
+@transaction.atomic
+def revoke_key(key: Key, *, by: User | None = None) -> None:
     if live_keys().filter(pk=key.pk).update(revoked_at=timezone.now()):
         Event.objects.create(kind=Event.Kind.KEY_REVOKED, user=by, details={"key": key.pk})
 
 
 def live_keys() -> QuerySet[Key]:
-    return Key.objects.filter(revoked_at=None).order_by("id")
+    in_date = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    return Key.objects.filter(in_date, revoked_at=None).order_by("id")
 
 
 def find_key(secret: str) -> Key | None:
-    keys = live_keys().select_related("source", "user__wellbeing").exclude(user__is_active=False)
-    return keys.filter(digest=digest(secret)).first()
+    try:
+        key = live_keys().select_related("source", "user__wellbeing").get(digest=digest(secret))
+    except Key.DoesNotExist:
+        return None
+    return key if key.user is None or key.user.is_active else None
