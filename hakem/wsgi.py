@@ -2,8 +2,11 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from annotations.language import detect_language
+from hakem.bodies import with_plain_bodies
+from hakem.logs import hide_keys
 
-application = get_wsgi_application()
+application = with_plain_bodies(get_wsgi_application())
+hide_keys()
 
 # Load these before the server forks, so that no first request waits for them.
 get_resolver().check()

@@ -1,14 +1,20 @@
-"""Every error has a `detail`. Bad input also lists each fault by row and field."""
+"""Every error has a `detail`. Bad input also lists each fault by row and field.
+
+The drop-in endpoints say the same in the shape that their own clients expect.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from annotations.label import LabelError
+from moderation.api.dropins.errors import dialect_at
 from moderation.review.errors import ConflictError, OwnDecisionError
 
 
@@ -27,6 +33,35 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    response = _respond(error, context)
+    if response and (dialect := dialect_at(context["request"].path_info)):
+        response.data = dialect.reword(response.status_code, response.data)
+    return response
+
+
+def refusal(request: HttpRequest, status: int, message: str) -> JsonResponse:
+    """An error from outside any view."""
+    body, dialect = {"detail": message}, dialect_at(request.path_info)
+    return JsonResponse(dialect.reword(status, body) if dialect else body, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if _is_api(request):
+        return refusal(request, 404, "Nothing is served at this address.")
+    return defaults.page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if _is_api(request):
+        return refusal(request, 500, "Hakem failed. Its log says why.")
+    return defaults.server_error(request)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/") or bool(dialect_at(request.path_info))
+
+
+def _respond(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, ConflictError):
         return Response(
             {"detail": str(error)}, status=403 if isinstance(error, OwnDecisionError) else 409

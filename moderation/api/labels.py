@@ -25,7 +25,10 @@ class SpanSerializer(serializers.Serializer[Any]):
     start = serializers.IntegerField(help_text="In Unicode code points.")
     end = serializers.IntegerField(help_text="Exclusive.")
     category = serializers.CharField(max_length=50, allow_null=True)
-    score = serializers.FloatField(read_only=True, help_text="In predictions only.")
+
+
+class PredictedSpanSerializer(SpanSerializer):
+    score = serializers.FloatField(required=False)
 
 
 class LabelSerializer(serializers.Serializer[Any]):
@@ -82,13 +85,16 @@ class ScoresSerializer(serializers.Serializer[Any]):
     offensive = serializers.FloatField()
 
 
-class PredictionSerializer(LabelSerializer):
+class PredictedLabelSerializer(LabelSerializer):
+    spans = serializers.ListField(child=PredictedSpanSerializer(), allow_null=True)
     scores = ScoresSerializer()
     model_version = serializers.CharField()
     language_supported = serializers.BooleanField(
         help_text="If false, the model does not know the post's language: do not rely on it."
     )
 
+
+class PredictionSerializer(PredictedLabelSerializer):
     def to_representation(self, instance: Prediction) -> dict[str, Any]:
         details = {
             "model_version": instance.version.name,
