@@ -1,10 +1,16 @@
-"""How much one request may ask to have scored. Checked before anything slow."""
+"""Requests that hold one thing or a list, and how much of that is scored at once."""
 
 from collections.abc import Iterable, Sized
+from typing import Any
 
-from rest_framework.serializers import ValidationError
+from drf_spectacular.utils import PolymorphicProxySerializer
+from rest_framework.serializers import Serializer, ValidationError
 
 from moderation.instant.judging import MAX_CHARACTERS, MAX_TEXTS
+
+
+def one_or_many(name: str, kind: type[Serializer[Any]]) -> PolymorphicProxySerializer:
+    return PolymorphicProxySerializer(name, [kind(), kind(many=True)], None, many=False)
 
 
 def check_count(texts: Sized) -> None:

@@ -9,9 +9,9 @@ from rest_framework.response import Response
 
 from annotations.label import VERDICTS
 from annotations.language import LANGUAGES
-from moderation.api.batches import check_count, check_length
+from moderation.api.batches import check_count, check_length, one_or_many
 from moderation.api.labels import PredictedLabelSerializer, ScoresSerializer
-from moderation.api.posts import IncomingSerializer, SourceView, _one_or_many
+from moderation.api.posts import IncomingSerializer, SourceView
 from moderation.instant.judging import judge
 from moderation.intake.receive import receive
 
@@ -41,8 +41,8 @@ class JudgementSerializer(PredictedLabelSerializer):
 class ScoreView(SourceView):
     @extend_schema(
         summary="Score one text, or a list of up to 100",
-        request=_one_or_many("Questions", QuestionSerializer),
-        responses=_one_or_many("Judgements", JudgementSerializer),
+        request=one_or_many("Questions", QuestionSerializer),
+        responses=one_or_many("Judgements", JudgementSerializer),
     )
     def post(self, request: Request) -> Response:
         """Nothing is stored unless `store` says so. One bad row refuses them all."""

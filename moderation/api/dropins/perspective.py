@@ -3,7 +3,7 @@
 from itertools import accumulate
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import ValidationError
@@ -26,6 +26,7 @@ ATTRIBUTES = {
     "THREAT": Aspect("offensive", "threat"),
 }
 LANGUAGE_CODES = {"mixed": "mul", "other": "und"}
+EXAMPLE = {"comment": {"text": "Kes sesini aptal"}, "requestedAttributes": {"TOXICITY": {}}}
 
 
 class AnalyzeView(SourceView):
@@ -38,6 +39,7 @@ class AnalyzeView(SourceView):
         summary="Score a comment as Perspective does",
         request=AnalyzeCommentRequest,
         responses=AnalyzeCommentResponse,
+        examples=[OpenApiExample("Toxicity", EXAMPLE, request_only=True)],
     )
     def post(self, request: Request) -> Response:
         form = AnalyzeCommentRequest(data=request.data)
