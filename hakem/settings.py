@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "hakem",
 ]
 MIDDLEWARE = [
+    "hakem.middleware.lift_key",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -114,6 +115,10 @@ if SENDS_EMAIL:
 DEFAULT_FROM_EMAIL = env.str("HAKEM_FROM_EMAIL", "") or "hakem@localhost"
 EMAIL_TIMEOUT = 10
 
+RATE_LIMIT = env.int("HAKEM_RATE_LIMIT", 12_000)  # requests a minute, for each key
+if RATE_LIMIT < 1:
+    raise ImproperlyConfigured("HAKEM_RATE_LIMIT must be at least 1 request a minute.")
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "moderation.api.access.KeyAuthentication",
@@ -122,7 +127,8 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["moderation.api.access.IsPerson"],
     "DEFAULT_PARSER_CLASSES": ["moderation.api.parsing.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "moderation.api.schema.Schema",
+    "DEFAULT_THROTTLE_CLASSES": ["moderation.api.access.KeyThrottle"],
     # Escaped, so that an error can quote even a lone surrogate.
     "UNICODE_JSON": False,
     "EXCEPTION_HANDLER": "moderation.api.errors.handle",
@@ -132,6 +138,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send posts, read their predictions and decisions, and review them.",
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
     "ENUM_NAME_OVERRIDES": {
         "AppealStateEnum": ["open", "decided", "lapsed"],
         "AuditOutcomeEnum": ["upheld", "overturned"],

@@ -16,5 +16,8 @@ urlpatterns = [
         "api/docs/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api-docs"
     ),
     path("api/v1/", include("moderation.api.urls")),
+    path("", include("moderation.api.dropins.urls")),
     path("", include("moderation.pages.urls")),
 ]
+handler404 = "moderation.api.errors.not_found"
+handler500 = "moderation.api.errors.server_error"

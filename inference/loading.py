@@ -7,7 +7,7 @@ from inference.scorer import Scorer
 from inference.spec import Spec, load_reader
 
 
-def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
+def load_scorer(folder: Path, cache: Path, device: str = "auto", threads: int = 1) -> Scorer:
     """Each runtime is imported only when it is chosen, so the web process loads neither."""
     spec, reader = Spec.load(folder), load_reader(folder)
     if device == "cuda" or (device == "auto" and _has_cuda()):
@@ -20,7 +20,7 @@ def load_scorer(folder: Path, cache: Path, device: str = "auto") -> Scorer:
         return Scorer(spec, reader, BatchedRuntime(network, reader, torch.device("cuda")))
     from inference.runtimes.quantised import QuantisedRuntime, cached_graph
 
-    return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader))
+    return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader, threads))
 
 
 def _has_cuda() -> bool:

@@ -1,6 +1,6 @@
 """Which version serves which language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from threading import Lock
 
 from django.conf import settings
@@ -8,10 +8,9 @@ from django.db import transaction
 from django.db.models import Max, Q
 
 from annotations.language import LANGUAGES, OTHER
-from inference.decoding import Prediction
 from inference.loading import load_scorer
 from inference.models import Deployment, ModelVersion
-from inference.scorer import Scorer, score_by_language
+from inference.scorer import Scorer
 from inference.spec import STARTER, checksum
 from inference.storage import describe, folder_of
 
@@ -42,7 +41,9 @@ def served_by(versions: Serving, language_field: str, version_field: str) -> Q:
     return Q(*(Q(**pair) for pair in pairs), _connector=Q.OR)
 
 
-def scorers_for(versions: Serving, device: str | None = None) -> dict[str, Scorer]:
+def scorers_for(
+    versions: Serving, device: str | None = None, threads: int = 1
+) -> dict[str, Scorer]:
     """By language. Each is loaded once, and let go when it is no longer asked for."""
     device = device or settings.MODEL_DEVICE
     wanted = {(each.checksum, device): each for each in versions.values()}
@@ -50,21 +51,14 @@ def scorers_for(versions: Serving, device: str | None = None) -> dict[str, Score
         for key in _loaded.keys() - wanted.keys():
             del _loaded[key]
         for key in wanted.keys() - _loaded.keys():
-            _loaded[key] = load_scorer(folder_of(wanted[key]), settings.MODEL_CACHE, device)
+            folder = folder_of(wanted[key])
+            _loaded[key] = load_scorer(folder, settings.MODEL_CACHE, device, threads)
         return {language: _loaded[each.checksum, device] for language, each in versions.items()}
 
 
 def unload() -> None:
     with _loading:
         _loaded.clear()
-
-
-def score_live(
-    texts: Sequence[str], languages: Sequence[str], device: str | None = None
-) -> list[tuple[ModelVersion, Prediction]]:
-    versions = serving()
-    predictions = score_by_language(scorers_for(versions, device), texts, languages)
-    return list(zip(map(versions.__getitem__, languages), predictions, strict=True))
 
 
 def deploy(version: ModelVersion, languages: Collection[str]) -> None:

@@ -36,15 +36,19 @@ class QuantisedRuntime:
     Activations are scaled per run, so posts that shared one would shift each other's scores.
     """
 
-    def __init__(self, graph: Path, reader: Reader) -> None:
+    def __init__(self, graph: Path, reader: Reader, threads: int = 1) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self.reader = reader
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
         self.pool = ThreadPoolExecutor(cores)
 
     def __call__(self, posts: Sequence[Sequence[Word]]) -> list[Logits]:
+        # A short post runs in the caller's thread, so it never queues behind a long one's windows.
+        if len(posts) == 1:
+            return [self._run(posts[0])]
         return list(self.pool.map(self._run, posts))
 
     def _run(self, words: Sequence[Word]) -> Logits:

@@ -6,7 +6,7 @@ from typing import Any, cast
 from django.core.validators import RegexValidator, URLValidator
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from annotations.language import LANGUAGES
 from moderation.api.access import IsSource, KeyAuthentication
+from moderation.api.batches import one_or_many
 from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecisionSerializer, PredictionSerializer
 from moderation.intake.receive import MAX_POSTS, MAX_TEXT, Incoming, receive
@@ -112,11 +113,7 @@ class ErasedSerializer(serializers.Serializer[Any]):
     held = serializers.IntegerField(help_text="Under a legal hold. They go when it is lifted.")
 
 
-def _one_or_many(name: str, kind: type[serializers.Serializer[Any]]) -> PolymorphicProxySerializer:
-    return PolymorphicProxySerializer(name, [kind(), kind(many=True)], None, many=False)
-
-
-RECEIPTS = _one_or_many("Receipts", ReceiptSerializer)
+RECEIPTS = one_or_many("Receipts", ReceiptSerializer)
 
 
 class SourceView(APIView):
@@ -131,7 +128,7 @@ class SourceView(APIView):
 class PostsView(SourceView):
     @extend_schema(
         summary="Send one post, or a list of up to 1,000",
-        request=_one_or_many("Posts", IncomingSerializer),
+        request=one_or_many("Posts", IncomingSerializer),
         responses={
             200: RECEIPTS,
             201: RECEIPTS,

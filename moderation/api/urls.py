@@ -1,11 +1,12 @@
 from django.urls import path, re_path
 
-from moderation.api import audits, posts, reviews
+from moderation.api import audits, posts, reviews, score
 
 urlpatterns = [
     path("posts/", posts.PostsView.as_view()),
     re_path(r"^posts/(?P<id>[^\x00]+)/$", posts.PostView.as_view()),
     re_path(r"^authors/(?P<author>[^\x00]+)/$", posts.AuthorView.as_view()),
+    path("score/", score.ScoreView.as_view()),
     path("appeals/", posts.AppealsView.as_view()),
     path("decisions/<int:id>/audit/", audits.AuditView.as_view()),
     path("reviews/<int:id>/audit/", audits.DeskAuditView.as_view(), name="audit-review"),

@@ -10,6 +10,7 @@ from django.db.models import Max
 from annotations.language import LANGUAGES
 from inference.models import Deployment
 from moderation.instant.judging import judge
+from moderation.instant.live import keep_live
 
 log = logging.getLogger(__name__)
 
@@ -36,5 +37,6 @@ def warm_up(warmed: int | None) -> int | None:
     """Takes and returns the newest deployment whose models are loaded."""
     newest: int | None = Deployment.objects.aggregate(newest=Max("id"))["newest"]
     if newest != warmed:
+        keep_live()
         judge(["warm up"] * len(LANGUAGES), list(LANGUAGES))
     return newest

@@ -995,6 +995,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("topic", models.CharField(blank=True, max_length=200)),
+                ("queues_drop_ins", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
@@ -1032,6 +1033,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("ending", models.CharField(max_length=4)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField(null=True)),
                 ("revoked_at", models.DateTimeField(null=True)),
                 (
                     "user",
@@ -1326,6 +1328,7 @@ class Migration(migrations.Migration):
                             ("user.changed", "Role or access changed"),
                             ("user.link_issued", "Password link issued"),
                             ("key.added", "Key added"),
+                            ("key.rotated", "Key rotated"),
                             ("key.revoked", "Key revoked"),
                             ("user.signed_in", "Signed in"),
                             ("user.sign_in_failed", "Sign-in refused"),

@@ -17,6 +17,7 @@ class Event(models.Model):
         USER_CHANGED = "user.changed", _("Role or access changed")
         LINK_ISSUED = "user.link_issued", _("Password link issued")
         KEY_ADDED = "key.added", _("Key added")
+        KEY_ROTATED = "key.rotated", _("Key rotated")
         KEY_REVOKED = "key.revoked", _("Key revoked")
         SIGNED_IN = "user.signed_in", _("Signed in")
         SIGN_IN_FAILED = "user.sign_in_failed", _("Sign-in refused")

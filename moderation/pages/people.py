@@ -11,6 +11,7 @@ from moderation.models import Role, User
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import languages_read
 from moderation.people.accounts import add_user, deactivate, password_path, reactivate, set_role
+from moderation.people.keys import live_keys
 
 
 class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -55,7 +56,8 @@ def person(request: SignedInRequest, id: int) -> HttpResponse:
                 reactivate(user, by=request.user)
                 return _link(request, user)
             case _:
-                return render(request, "manage/person.html", {"person": user, "form": form})
+                context = {"person": user, "form": form, "keys": live_keys().filter(user=user)}
+                return render(request, "manage/person.html", context)
     except ValidationError as error:
         messages.error(request, error.message)
         return redirect("person", id)

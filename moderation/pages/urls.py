@@ -4,6 +4,7 @@ from django.urls import path
 from moderation.pages import (
     account,
     home,
+    keys,
     people,
     privacy,
     review,
@@ -36,7 +37,9 @@ urlpatterns = [
     path("people/", people.people, name="people"),
     path("people/<int:id>/", people.person, name="person"),
     path("sources/", sources.sources, name="sources"),
-    path("keys/<int:id>/revocation/", sources.revocation, name="revocation"),
+    path("sources/<int:id>/queueing/", sources.queueing, name="queueing"),
+    path("keys/<int:id>/rotation/", keys.rotation, name="rotation"),
+    path("keys/<int:id>/revocation/", keys.revocation, name="revocation"),
     path("taxonomy/", taxonomy.taxonomy, name="taxonomy"),
     path("taxonomy/<slug:kind>/", taxonomy.term, name="new-term"),
     path("taxonomy/<slug:kind>/<slug:key>/", taxonomy.term, name="term"),

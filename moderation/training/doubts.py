@@ -11,7 +11,8 @@ from annotations.language import OTHER
 from annotations.models import StoredLabel
 from inference.decoding import Prediction
 from inference.models import Deployment
-from inference.versions import score_live, served_by, serving
+from inference.scorer import score_by_language
+from inference.versions import scorers_for, served_by, serving
 from moderation.models import Decision, Doubt, Event, LabelSweep, User
 from moderation.supervision.judges import took_part
 from moderation.triage.controls import hold_controls
@@ -54,7 +55,9 @@ def doubt_some() -> bool:
     }
     rest = [each for each in readable if each not in predictions]
     texts, languages = [e.example.text for e in rest], [e.example.language for e in rest]
-    predictions |= zip(rest, (own for _, own in score_live(texts, languages)), strict=True)
+    predictions |= zip(
+        rest, score_by_language(scorers_for(versions), texts, languages), strict=True
+    )
     doubts = [
         Doubt(
             label=each,

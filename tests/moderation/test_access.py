@@ -62,7 +62,9 @@ GET    /account/                            in  in 200 200 200
 GET    /people/                             in  in 403 403 200
 GET    /people/99/                          in  in 403 403 404
 GET    /sources/                            in  in 403 403 200
-POST   /keys/99/revocation/                 in  in 403 403 404
+POST   /sources/99/queueing/                in  in 403 403 404
+POST   /keys/99/rotation/                   in  in 404 404 404
+POST   /keys/99/revocation/                 in  in 404 404 404
 GET    /taxonomy/                           in  in 403 403 200
 GET    /taxonomy/groups/                    in  in 403 403 200
 GET    /taxonomy/groups/kurds/              in  in 403 403 200
@@ -85,6 +87,10 @@ DELETE /api/v1/authors/99/                 401 200 403 403 403
 GET    /privacy/                            in  in 403 403 200
 POST   /privacy/erasure/                    in  in 403 403 200
 POST   /posts/99/hold/                      in  in 403 404 404
+POST   /api/v1/score/                      401 400 403 403 403
+POST   /v1/moderations                     401 400 403 403 403
+POST   /v1alpha1/comments:analyze          401 400 403 403 403
+GET    /$discovery/rest                    200 200 200 200 200
 POST   /api/v1/appeals/                    401 400 403 403 403
 POST   /api/v1/reviews/                    401 403 204 204 204
 POST   /api/v1/decisions/99/audit/         401 403 403 404 404
@@ -118,7 +124,7 @@ def caller(who, url):
     client, key = Client(), None
     if who == "source":
         key = add_source_key(who)
-    elif who and url.startswith("/api/v1/"):
+    elif who and url.startswith(("/api/v1/", "/v1")):
         key = add_key(user=User.objects.create(username=who, role=who))
     elif who:
         client.force_login(User.objects.create(username=who, role=who))

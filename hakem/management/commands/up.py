@@ -56,6 +56,7 @@ def commands(port: int) -> dict[str, list[str]]:
     python = [sys.executable, "-P", "-m"]
     celery = [*python, "celery", "--quiet", "--app=hakem"]
     gunicorn = f"gunicorn hakem.wsgi --bind={HOST}:{port} --workers=2 --threads=4 --preload"
+    gunicorn += " --config=python:hakem.web"
     # CUDA does not survive a fork, so the worker is a single process.
     worker = "worker --pool=solo --without-mingle --without-gossip --without-heartbeat"
     return {

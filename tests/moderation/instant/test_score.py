@@ -3,9 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from inference.models import Deployment
-from inference.versions import live_version
-from moderation.instant import warmth
+from inference.models import ModelVersion
+from inference.versions import deploy, live_version
 from moderation.instant.judging import judge
 from moderation.models import Post
 from moderation.scoring.work import score_waiting
@@ -94,11 +93,15 @@ def test_threads_do_not_disturb_each_others_scores(real_commits):
         assert [each for [each] in pool.map(alone, texts)] == judge(texts)
 
 
-def test_the_model_is_warmed_once_for_each_deployment(db, monkeypatch):
-    calls = []
-    monkeypatch.setattr(warmth, "judge", lambda *texts: calls.append(texts))
-    warmed = warmth.warm_up(warmth.warm_up(None))
-    assert len(calls) == 1
-    Deployment.objects.create(version=live_version())
-    warmth.warm_up(warmed)
-    assert len(calls) == 2
+def test_requests_keep_the_old_version_until_the_new_one_is_loaded(forum, monkeypatch):
+    def answering():
+        return forum.post("/api/v1/score/", {"text": "hello there", "language": "en"}).json()[
+            "model_version"
+        ]
+
+    monkeypatch.setattr("moderation.instant.live._kept", None)
+    warmed, before = warm_up(None), live_version().name
+    deploy(ModelVersion.objects.create(name="new", is_starter=True, taxonomy={}), ["en"])
+    assert answering() == before
+    warm_up(warmed)
+    assert answering() == "new"

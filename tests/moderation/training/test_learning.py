@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from annotations.label import Label
-from inference.versions import live_version, score_live
+from inference.versions import live_version, scorers_for, serving
 from moderation.training.leases import lease_run
 from moderation.training.promotion import objections, promote
 from moderation.training.runs import request_run
@@ -24,8 +24,8 @@ def test_the_gate_refuses_a_model_trained_on_shuffled_labels(db):
     """The live model has learnt the slur from the true labels, and the same texts then mislead."""
     import_rows(rows := slur_rows())
     promote(good := trained(), by=None)
-    [(version, learnt)] = score_live(["Some mechanic is zorpy now"], ["en"])
-    assert (version, learnt.label.verdict) == (good.version, "offensive")
+    [learnt] = scorers_for(serving())["en"].score(["Some mechanic is zorpy now"])
+    assert learnt.label.verdict == "offensive"
 
     texts = [text for text, _, split in rows if split == "train"]
     verdicts = [Label(label.hate, label.offensive) for _, label, split in rows if split == "train"]
