@@ -5,6 +5,7 @@ from django.db import connection
 
 from inference.models import ModelVersion
 from inference.versions import deploy, live_version
+from moderation.instant import warmth
 from moderation.instant.judging import judge
 from moderation.models import Post
 from moderation.scoring.work import score_waiting
@@ -100,8 +101,8 @@ def test_requests_keep_the_old_version_until_the_new_one_is_loaded(forum, monkey
         ]
 
     monkeypatch.setattr("moderation.instant.live._kept", None)
-    warmed, before = warm_up(None), live_version().name
+    warmed, before = warmth.warm_up(None), live_version().name
     deploy(ModelVersion.objects.create(name="new", is_starter=True, taxonomy={}), ["en"])
     assert answering() == before
-    warm_up(warmed)
+    warmth.warm_up(warmed)
     assert answering() == "new"
