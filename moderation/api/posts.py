@@ -81,7 +81,7 @@ class IncomingSerializer(serializers.Serializer[Any]):
 
 class ReceiptSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
-    outcome = serializers.ChoiceField(["created", "edited", "unchanged", "erased"])
+    outcome = serializers.ChoiceField(["created", "edited", "unchanged", "withdrawn", "erased"])
 
 
 class AppealSerializer(serializers.Serializer[Any]):
@@ -101,7 +101,9 @@ class PostSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(source="external_id")
     text = serializers.CharField(source="revision.text")
     language = serializers.ChoiceField(list(LANGUAGES), source="revision.language")
-    state = serializers.ChoiceField(["scoring", "queued", "decided", "unreviewed", "erased"])
+    state = serializers.ChoiceField(
+        ["scoring", "queued", "decided", "unreviewed", "withdrawn", "erased"]
+    )
     prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
     decision = DecisionSerializer(source="announced_decision", allow_null=True)
     appeal = AppealSerializer(source="revision.appeal", allow_null=True)
@@ -126,6 +128,9 @@ class SourceView(APIView):
     @property
     def source(self) -> Source:
         return cast(Source, cast(Key, self.request.auth).source)
+
+    def own_post(self, id: str) -> Post:
+        return get_object_or_404(Post, source=self.source, external_id=id)
 
 
 class PostsView(SourceView):
@@ -168,7 +173,7 @@ class PostView(SourceView):
     @extend_schema(summary="Erase a post", responses={200: ErasedSerializer, 404: ErrorSerializer})
     def delete(self, request: Request, id: str) -> Response:
         """For good: sending it again does not bring it back."""
-        post = get_object_or_404(Post, source=self.source, external_id=id)
+        post = self.own_post(id)
         return Response(
             ErasedSerializer(erase(Post.objects.filter(pk=post.pk), cause="source")).data
         )
@@ -192,6 +197,6 @@ class AppealsView(SourceView):
         """A wording is appealed once, so a second call answers 200 with the same appeal."""
         form = NewAppealSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        post = get_object_or_404(Post, source=self.source, external_id=form.validated_data["id"])
+        post = self.own_post(form.validated_data["id"])
         made, is_new = appeal(post, reason=form.validated_data["reason"])
         return Response(AppealSerializer(made).data, 201 if is_new else 200)

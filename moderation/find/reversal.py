@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from moderation.capacity.rulings import end_rulings
 from moderation.models import Event, Ruling, Task, User
-from moderation.models.work import IS_CURRENT
+from moderation.models.work import IS_CURRENT, IS_PRESENT
 from moderation.review.outcomes import lock_tasks, refresh_labels
 from moderation.review.restoring import restore
 from moderation.triage.controls import hold_controls
@@ -30,7 +30,7 @@ def reverse(rulings: QuerySet[Ruling], *, by: User) -> None:
 
 def standing(ruling: Ruling) -> QuerySet[Task]:
     """The tasks of the posts whose outcome is still this ruling's."""
-    tasks = Task.of_posts.filter(IS_CURRENT, revision__post__erased_at=None)
+    tasks = Task.of_posts.filter(IS_CURRENT, IS_PRESENT)
     if ruling.kind == Ruling.Kind.CLOSE:
         return tasks.filter(ruling=ruling, state=Task.State.UNREVIEWED)
     return tasks.filter(revision__post__decision__ruling=ruling)

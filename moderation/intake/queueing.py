@@ -7,11 +7,12 @@ from django.db.models import OuterRef, Q, Subquery
 
 from annotations.label import Label
 from moderation.intake.folding import copy_key
-from moderation.models import Action, Event, Post, Revision, Task
+from moderation.models import Action, Event, Outbox, Post, Revision, Task
 from moderation.scoring.leases import unleased
 from moderation.tasks import wake_scorer
 from moderation.triage.risk import UNKNOWN_RISK
 from moderation.triage.routing import Router
+from moderation.webhooks.outbox import announce
 
 UNDECIDED = (Task.State.UNSCORED, Task.State.WAITING, Task.State.UNREVIEWED)
 
@@ -31,7 +32,10 @@ def queue_wordings(fresh: Sequence[Revision], edits: Sequence[Revision]) -> None
 
     current = {revision.post_id: revision for revision in fresh}
     newest = Revision.objects.filter(post=OuterRef("pk")).order_by("-id").values("id")[:1]
-    Post.objects.filter(pk__in=current).update(revision=Subquery(newest), decision=None)
+    decided = [each.post_id for each in edits if each.post.decision_id]
+    posts = Post.objects.filter(pk__in=current)
+    posts.update(revision=Subquery(newest), decision=None, withdrawn_at=None)
+    announce(Post.objects.filter(pk__in=decided), Outbox.Type.SUPERSEDED, Outbox.Cause.EDITED)
     router = Router()
     tasks = [
         Task(

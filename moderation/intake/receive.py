@@ -20,7 +20,7 @@ from moderation.triage.controls import hold_controls
 MAX_TEXT = 50_000
 MAX_POSTS = 1_000
 
-Outcome = Literal["created", "edited", "unchanged", "erased"]
+Outcome = Literal["created", "edited", "unchanged", "withdrawn", "erased"]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,8 @@ def receive(
                 outcomes.append("erased")
                 continue
             outcome = _classify(row, wording.digest, post, earlier)
-            if outcome != "unchanged":
+            if outcome in ("created", "edited"):
+                post.withdrawn_at = None
                 wording.post = post
                 _keep_context(wording, current.get(row.id))
                 current[row.id] = wording
@@ -88,6 +89,10 @@ def receive(
 def _classify(row: Incoming, wording: str, post: Post, earlier: Sequence[str]) -> Outcome:
     if not earlier:
         return "created"
+    if post.withdrawn_at:
+        # Anything but a later edit may be a late retry, which must not bring it back.
+        since = max(post.withdrawn_at, post.edited_at or post.withdrawn_at)
+        return "edited" if row.edited_at and row.edited_at > since else "withdrawn"
     written_at = row.edited_at or row.created_at
     if wording == earlier[-1] or (written_at and post.edited_at and written_at < post.edited_at):
         return "unchanged"

@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 
 from moderation.models.people import User
 from moderation.models.posts import Post
-from moderation.models.work import Decision
 
 
 class Event(models.Model):
@@ -18,6 +17,11 @@ class Event(models.Model):
         LINK_ISSUED = "user.link_issued", _("Password link issued")
         KEY_ADDED = "key.added", _("Key added")
         KEY_REVOKED = "key.revoked", _("Key revoked")
+        WEBHOOK_SAVED = "webhook.saved", _("Webhook saved")
+        WEBHOOK_ROTATED = "webhook.rotated", _("Webhook's secret replaced")
+        WEBHOOK_REPLAYED = "webhook.replayed", _("Webhook's events replayed")
+        WEBHOOK_GONE = "webhook.gone", _("Webhook stopped by its receiver")
+        WEBHOOK_REMOVED = "webhook.removed", _("Webhook deleted")
         SIGNED_IN = "user.signed_in", _("Signed in")
         SIGN_IN_FAILED = "user.sign_in_failed", _("Sign-in refused")
         SIGNED_OUT = "user.signed_out", _("Signed out")
@@ -34,6 +38,7 @@ class Event(models.Model):
         WATCH_ADDED = "watch.added", _("Watch added")
         WATCH_ENDED = "watch.ended", _("Watch ended")
         POST_EDITED = "post.edited", _("Edited by its author")
+        WITHDRAWN = "post.withdrawn", _("Deleted by its author")
         SCORING_FAILED = "scoring.failed", _("Scoring failed")
         DECIDED = "post.decided", _("Decided")
         VOTED = "post.voted", _("Voted")
@@ -66,14 +71,6 @@ class Event(models.Model):
         indexes = (models.Index(fields=("kind", "-id"), name="by_kind"),)
 
 
-class Outbox(models.Model):
-    """A decision that its source is owed word of, from the decision's `announce_at` on."""
-
-    post = models.ForeignKey(Post, models.PROTECT)
-    decision = models.OneToOneField(Decision, models.PROTECT)
-    created_at = models.DateTimeField(default=timezone.now)
-
-
 class Alert(models.Model):
     """When supervisors were last told of something, so that they are not told every minute."""
 
@@ -81,6 +78,7 @@ class Alert(models.Model):
         THREAT = "threat", _("A threat is waiting")
         SPIKE = "spike", _("Posts are arriving much faster than usual")
         TARGET = "target", _("A queue has missed its time target")
+        WEBHOOK = "webhook", _("A webhook is failing")
 
     kind = models.CharField(max_length=16, choices=Kind, primary_key=True)
     sent_at = models.DateTimeField()

@@ -22,6 +22,7 @@ class Post(models.Model):
     held = models.BooleanField(default=False)  # for legal reasons, so that nothing erases it
     erasure_due = models.BooleanField(default=False)  # asked for while it was held
     erased_at = models.DateTimeField(null=True)
+    withdrawn_at = models.DateTimeField(null=True)  # its author deleted it
     created_at = models.DateTimeField(null=True)
     edited_at = models.DateTimeField(null=True)
     revision = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
@@ -53,12 +54,26 @@ class Post(models.Model):
     def state(self) -> str:
         if self.erased_at:
             return "erased"
+        if self.withdrawn_at:
+            return "withdrawn"
         if self.announced_decision:
             return "decided"
         if not self.revision or self.revision.state == Revision.State.WAITING:
             return "scoring"
         closed = any(task.state == task.State.UNREVIEWED for task in self.revision.tasks.all())
         return "unreviewed" if closed else "queued"
+
+
+class Report(models.Model):
+    """One user's report. The post's `reports` also counts those that came only as a number."""
+
+    post = models.ForeignKey(Post, models.PROTECT, related_name="user_reports", db_index=False)
+    reporter = models.CharField(max_length=64)  # a keyed hash
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("post", "reporter"), name="one_report"),)
 
 
 class Revision(models.Model):

@@ -17,6 +17,10 @@ from moderation.models.queues import Action, Queue
 IS_CURRENT = Q(revision=F("revision__post__revision"))
 
 
+# A filter for the rows whose post is neither erased nor withdrawn.
+IS_PRESENT = Q(revision__post__erased_at=None, revision__post__withdrawn_at=None)
+
+
 # A filter for the tasks that are the team's real work, and not a researcher's.
 IS_LIVE = Q(queue__collection=None)
 

@@ -13,7 +13,13 @@ from inference.identities import usual_targets
 from moderation.models import Action, Decision, Queue, Review, Task
 from moderation.pages.access import SignedInRequest
 from moderation.policy.wording import VERDICT_NAMES
-from moderation.review.context import earlier_decisions, escalations, opinions_on_show, shown_kind
+from moderation.review.context import (
+    earlier_decisions,
+    escalations,
+    opinions_on_show,
+    report_reasons,
+    shown_kind,
+)
 from moderation.review.copies import count_copies, threads_of_copies
 from moderation.supervision.comparison import Side, against_model, compare
 from moderation.watch.lists import watchlist
@@ -47,6 +53,7 @@ def render_post(request: SignedInRequest, review: Review) -> HttpResponse:
         "covered": wellbeing.cover_severe and (is_blind or task.severe is not False),
         "earlier": earlier_decisions(revision.post),
         "escalations": () if task.kind == Task.Kind.GOLD else escalations(revision.post),
+        "reports": report_reasons(revision.post),
         "verdicts": VERDICT_NAMES,
         "actions": Action.choices,
         "intensities": range(1, MAX_INTENSITY + 1),

@@ -11,12 +11,15 @@ from django.utils import timezone
 from annotations.digests import digest
 from moderation.exports.jobs import discard_exports
 from moderation.imports.uploads import discard_previews
+from moderation.intake.withdrawal import withdraw
 from moderation.models import (
     Appeal,
     Audit,
     Controls,
     Event,
+    Outbox,
     Post,
+    Report,
     Review,
     Revision,
     Source,
@@ -26,11 +29,11 @@ from moderation.models import (
 from moderation.privacy.labels import erase_labels, labels_of
 from moderation.privacy.marks import mark_of
 from moderation.privacy.scrubbing import scrub
-from moderation.review.outcomes import finish
+from moderation.review.outcomes import cancel_open
 from moderation.triage.controls import hold_controls
+from moderation.webhooks.outbox import announce
 
 AT_ONCE = 500
-OPEN = (Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED)
 
 Cause = Literal["source", "admin", "retention"]
 
@@ -80,6 +83,8 @@ def _erase_some(ids: Sequence[int], cause: Cause, by: User | None, counts: Erase
         for kind, own in ((Event.Kind.ERASED, free), (Event.Kind.ERASURE_HELD, put_off))
         for post in own
     )
+    if put_off and cause == "source":
+        withdraw(Post.objects.filter(pk__in=[post.pk for post in put_off]))
     if not free:
         return
     revisions = list(Revision.objects.filter(post__in=free).only("text", "post", "received_at"))
@@ -92,6 +97,10 @@ def _erase_some(ids: Sequence[int], cause: Cause, by: User | None, counts: Erase
     discard_exports(labels, since=min(revision.received_at for revision in revisions))
     erase_labels(labels, revisions)
     _erase_wordings(revisions)
+    Report.objects.filter(post__in=free).delete()
+    # A decision outlives its post's text: taking it back would put removed posts up again.
+    news = [post.pk for post in free if is_asked_for or not (post.decision_id or post.withdrawn_at)]
+    announce(Post.objects.filter(pk__in=news), Outbox.Type.CLOSED, Outbox.Cause.ERASED)
     _erase_from_replies(texts, {post.source_id for post in free})
     Controls.objects.update(unscrubbed=True)
     if is_asked_for:
@@ -114,7 +123,7 @@ def _erase_wordings(revisions: Sequence[Revision]) -> None:
         state=Revision.State.ERASED, lease_token=None, parent_digest=None, **blanks
     )
     tasks = Task.objects.filter(revision__in=revisions)
-    finish(tasks.filter(state__in=OPEN), Task.State.CANCELLED)
+    cancel_open(tasks)
     tasks.update(copy_key="", subjects="")
     Review.objects.filter(task__revision__in=revisions).update(note="")
     Audit.objects.filter(decision__revision__in=revisions).update(reason="")

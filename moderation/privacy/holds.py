@@ -12,7 +12,7 @@ from moderation.triage.controls import hold_controls
 @transaction.atomic
 def hold(post: Post, *, by: User) -> None:
     """Raises ConflictError if it is already erased."""
-    if not lock_post(post.pk).held:
+    if not lock_post(post.pk, even_withdrawn=True).held:
         Post.objects.filter(pk=post.pk).update(held=True)
         Event.objects.create(kind=Event.Kind.HELD, user=by, post=post)
 

@@ -1,11 +1,11 @@
 """What helps to judge a post, besides its own words."""
 
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 
 from moderation.models import Decision, Post, Review, Task
 from moderation.supervision.votes import votes_on
 
-MOST_EARLIER = 5
+MOST_EARLIER = MOST_REASONS = 5
 
 
 def earlier_decisions(post: Post) -> list[Decision]:
@@ -17,6 +17,15 @@ def earlier_decisions(post: Post) -> list[Decision]:
     )
     latest = decided.exclude(pk=post.pk).select_related("decision").order_by("-id")[:MOST_EARLIER]
     return [other.decision for other in latest if other.decision]
+
+
+def report_reasons(post: Post) -> list[tuple[str, int]]:
+    """What reporters said, and how many said it: the commonest, then the latest."""
+    if not post.reports:
+        return []
+    said = post.user_reports.exclude(reason="").values("reason")
+    counted = said.annotate(count=Count("id"), latest=Max("id")).order_by("-count", "-latest")
+    return list(counted.values_list("reason", "count")[:MOST_REASONS])
 
 
 def shown_kind(task: Task) -> str:

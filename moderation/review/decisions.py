@@ -12,7 +12,7 @@ from moderation.models import Decision, Post, Review, Task
 from moderation.review.answers import Answer, announcement_time
 from moderation.review.context import opinions_on_show
 from moderation.review.copies import decide_copies
-from moderation.review.errors import ConflictError, ErasedError
+from moderation.review.errors import ConflictError, ErasedError, WithdrawnError
 from moderation.review.labelling import label_of_copies, make_labels
 from moderation.review.leases import LEASE, claim, lock, set_state
 from moderation.review.outcomes import finish, lock_tasks, settle
@@ -20,6 +20,7 @@ from moderation.supervision.checks import draw_for_audit
 from moderation.supervision.gold import answer_gold
 from moderation.supervision.votes import cast_vote, wants_vote
 from moderation.triage.controls import hold_controls
+from moderation.webhooks.outbox import announce_appeal
 
 Kind, Method = Task.Kind, StoredLabel.Method
 METHODS: dict[str, str] = {Kind.ADJUDICATION: Method.ADJUDICATED, Kind.APPEAL: Method.APPEALED}
@@ -80,11 +81,13 @@ def decide(
     return decision, True
 
 
-def lock_post(id: int) -> Post:
+def lock_post(id: int, *, even_withdrawn: bool = False) -> Post:
     """Before the task, as intake locks them, so that an edit cannot slip in unseen or deadlock."""
     post = Post.objects.select_for_update(no_key=True).get(pk=id)
     if post.erased_at:
         raise ErasedError
+    if post.withdrawn_at and not even_withdrawn:
+        raise WithdrawnError
     return post
 
 
@@ -97,6 +100,8 @@ def _conclude(task: Task, review: Review, decision: Decision) -> None:
     if task.kind == Kind.APPEAL:
         finish(lock_tasks(Task.objects.filter(revision=task.revision_id)))
     settle([decision])
+    if task.kind == Kind.APPEAL and task.subject:
+        announce_appeal(decision, task.subject)
     draw_for_audit(decision)
 
 

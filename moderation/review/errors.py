@@ -12,3 +12,8 @@ class OwnDecisionError(ConflictError):
 class ErasedError(ConflictError):
     def __init__(self) -> None:
         super().__init__(_("This post has been erased."))
+
+
+class WithdrawnError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__(_("The author has deleted this post."))

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from moderation.models import Prediction, Review, Revision, Task, User
-from moderation.models.work import IS_CURRENT
-from moderation.review.errors import ConflictError, ErasedError
+from moderation.models.work import IS_CURRENT, IS_PRESENT
+from moderation.review.errors import ConflictError, ErasedError, WithdrawnError
 from moderation.review.order import SUPERVISORS_LINES, Desk, has_had_say, lines_for
 from moderation.supervision.gold import slip_in_gold
 from moderation.triage.risk import THREAT
@@ -109,6 +109,8 @@ def claim(task: Task, review: Review) -> None:
         raise ConflictError(_("You have already dealt with this post."))
     if task.revision.state == Revision.State.ERASED:
         raise ErasedError
+    if task.revision.post.withdrawn_at:
+        raise WithdrawnError
     if task.state == Task.State.DONE:
         raise ConflictError(_("Someone else has decided this post."))
     if task.line in SUPERVISORS_LINES and not review.user.is_supervisor:
@@ -133,7 +135,7 @@ def requeue(task_ids: Collection[int]) -> None:
     tasks = Task.objects.filter(pk__in=task_ids)
     tasks.update(state=Task.State.CANCELLED)
     # A post that was edited meanwhile already has a task for its new wording.
-    wanted = tasks.filter(IS_CURRENT).exclude(kind=Task.Kind.GOLD)
+    wanted = tasks.filter(IS_CURRENT, IS_PRESENT).exclude(kind=Task.Kind.GOLD)
     wanted.update(state=Task.State.WAITING, stale=True)
 
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from annotations.models import StoredLabel
 from moderation.models import Decision, Event, Outbox, Post, Review, Source, Task
-from moderation.models.work import IS_CURRENT
+from moderation.models.work import IS_CURRENT, IS_PRESENT
+from moderation.webhooks.outbox import announce
 
 # The most posts that one request decides.
 MOST_AT_ONCE = 5000
@@ -25,7 +26,7 @@ def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
     """The own tasks of current wordings. Posts are locked first, so that nothing deadlocks."""
     posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
     list(posts.select_for_update(no_key=True).values_list("id"))
-    current = tasks.filter(IS_CURRENT, subject=None, revision__post__erased_at=None)
+    current = tasks.filter(IS_CURRENT, IS_PRESENT, subject=None)
     related = ("revision__prediction", "revision__post__source", "revision__post__decision")
     unread = ("revision__folded", "revision__post__decision__value")
     locked = current.select_for_update(of=["self"]).select_related(*related).defer(*unread)
@@ -42,12 +43,17 @@ def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
         held.update(state=Review.State.EXPIRED)
 
 
+def cancel_open(tasks: QuerySet[Task]) -> None:
+    states = (Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED)
+    finish(tasks.filter(state__in=states), Task.State.CANCELLED)
+
+
 def open_audits(decisions: Iterable[Decision | int]) -> QuerySet[Task]:
     states = (Task.State.WAITING, Task.State.LEASED)
     return Task.objects.filter(subject__in=decisions, kind=Task.Kind.AUDIT, state__in=states)
 
 
-def settle(decisions: Sequence[Decision]) -> None:
+def settle(decisions: Sequence[Decision], cause: Outbox.Cause = Outbox.Cause.DECIDED) -> None:
     """Save new decisions, at most one for each wording. Their posts must be locked."""
     if not decisions:
         return
@@ -58,9 +64,9 @@ def settle(decisions: Sequence[Decision]) -> None:
     latest = {revision: pk for revision, pk, _ in earlier}
     # A label is true of an old wording, but an "allow" must never reach an edited post.
     posts = Post.objects.filter(revision__in=revisions)
-    facts = posts.values_list("revision", "decision", "source__kind")
-    overridden = {revision for revision, standing, _ in facts if standing}
-    on_platforms = {revision for revision, _, kind in facts if kind == Source.Kind.PLATFORM}
+    facts = posts.values_list("revision", "decision", "source", "source__kind")
+    overridden = {revision for revision, standing, *_ in facts if standing}
+    platforms = {revision: pk for revision, _, pk, kind in facts if kind == Source.Kind.PLATFORM}
     for decision in decisions:
         decision.supersedes_id = latest.get(decision.revision_id)
         decision.overrode = decision.revision_id in overridden
@@ -71,9 +77,16 @@ def settle(decisions: Sequence[Decision]) -> None:
     newest = outcomes.filter(revision=OuterRef("revision")).order_by("-id")
     posts.update(decision=Subquery(newest.values("id")[:1]))
     Outbox.objects.bulk_create(
-        Outbox(post_id=each.revision.post_id, decision=each)
+        Outbox(
+            type=Outbox.Type.DECIDED,
+            cause=cause,
+            source_id=platforms[each.revision_id],
+            post_id=each.revision.post_id,
+            revision_id=each.revision_id,
+            decision=each,
+        )
         for each in decisions
-        if each.revision_id in on_platforms
+        if each.revision_id in platforms
     )
     Event.objects.bulk_create(
         Event(
@@ -89,9 +102,11 @@ def settle(decisions: Sequence[Decision]) -> None:
 def unsettle(decisions: Sequence[Decision]) -> None:
     """For decisions that were taken back. Within the grace, their sources never hear of them."""
     refresh_labels(each.training_label_id for each in decisions)
-    Post.objects.filter(decision__in=decisions).update(decision=None)
+    ids = list(Post.objects.filter(decision__in=decisions).values_list("id", flat=True))
+    undecided = Post.objects.filter(pk__in=ids)
+    undecided.update(decision=None)
+    announce(undecided, Outbox.Type.SUPERSEDED, Outbox.Cause.UNDONE)
     finish(open_audits(decisions), Task.State.CANCELLED)
-    Outbox.objects.filter(decision__in=decisions, decision__announce_at__gt=timezone.now()).delete()
 
 
 def reopen(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:

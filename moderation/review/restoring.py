@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.utils import timezone
-
 from moderation.models import Decision, Outbox, Task
 from moderation.review.outcomes import reopen, settle, unsettle, upheld
 
@@ -29,7 +27,6 @@ def restore(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
     history = Decision.objects.filter(revision__in=revisions).in_bulk()
     kept = set(upheld().filter(revision__in=revisions).values_list("id", flat=True))
     withdrawn, restored, undecided = [], [], []
-    now = timezone.now()
     for task in tasks:
         decision = history.get(task.revision.post.decision_id)
         withdrawn += [decision] if decision else []
@@ -40,11 +37,8 @@ def restore(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
             restored.append(Decision(revision=task.revision, **values))
         else:
             undecided.append(task)
-    settle(restored)
+    settle(restored, Outbox.Cause.UNDONE)
     unsettle(withdrawn)
-    # A source that never heard of the change needs no word of its end.
-    unheard = {each.revision_id for each in withdrawn if each.announce_at > now}
-    Outbox.objects.filter(decision__in=[d for d in restored if d.revision_id in unheard]).delete()
     reopen(undecided, by=by, **details)
     # A report or a watch may have come for them meanwhile.
     Task.of_posts.filter(revision__in=revisions).update(stale=True)

@@ -5,8 +5,8 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext as _
 
-from moderation.models import Controls, Decision, Event, Gold, Post, Review, Revision, Task, User
-from moderation.models.work import verdict_in
+from moderation.models import Controls, Decision, Event, Gold, Post, Review, Task, User
+from moderation.models.work import IS_PRESENT, verdict_in
 from moderation.review.errors import ConflictError
 from moderation.review.outcomes import finish
 from moderation.supervision.checks import is_drawn, open_check
@@ -27,7 +27,7 @@ def can_be_gold(post: Post) -> bool:
 
 
 def usable_gold() -> QuerySet[Gold]:
-    return _with_answers().exclude(revision__state=Revision.State.ERASED)
+    return _with_answers().filter(IS_PRESENT)
 
 
 def _with_answers() -> QuerySet[Gold]:

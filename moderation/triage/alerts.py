@@ -14,6 +14,7 @@ from moderation.models.work import IS_LIVE
 from moderation.review.order import riskiest_first
 from moderation.triage.backlog import backlogs
 from moderation.triage.risk import THREAT
+from moderation.webhooks.health import failing
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,8 @@ def send_alerts() -> None:
 def _mail(person: User, kind: Alert.Kind, detail: str) -> tuple[str, str, None, list[str]]:
     with translation.override(person.language or settings.LANGUAGE_CODE):
         advice = _("See the Queues page. You can turn these alerts off on your account page.")
+        if kind == Alert.Kind.WEBHOOK:
+            advice = _("Decisions may not be reaching the platform. See Settings, then Webhooks.")
         return f"Hakem: {kind.label}", f"{kind.label}: {detail}\n\n{advice}\n", None, [person.email]
 
 
@@ -65,9 +68,14 @@ def _late_queues() -> str:
     )
 
 
+def _failing_webhooks() -> str:
+    return ", ".join(sorted({endpoint.source.name for endpoint in failing()}))
+
+
 # For each kind, how long it keeps quiet after an alert, and what there is to say, if anything.
 CHECKS: dict[Alert.Kind, tuple[timedelta, Callable[[], str]]] = {
     Alert.Kind.THREAT: (timedelta(minutes=30), _threats),
     Alert.Kind.SPIKE: (timedelta(hours=1), _spike),
     Alert.Kind.TARGET: (timedelta(hours=4), _late_queues),
+    Alert.Kind.WEBHOOK: (timedelta(hours=12), _failing_webhooks),
 }

@@ -5,10 +5,11 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from moderation.models import Event, Ruling, Task
+from moderation.models import Event, Outbox, Post, Ruling, Task
 from moderation.review.order import riskiest_first
 from moderation.triage.controls import hold_controls
 from moderation.triage.sorting import AT_ONCE
+from moderation.webhooks.outbox import announce
 
 
 @transaction.atomic
@@ -32,4 +33,6 @@ def close_old() -> bool:
         Event(kind=Event.Kind.CLOSED, post_id=post, details={"ruling": ruling.pk})
         for post in posts.values()
     )
+    closed = Post.objects.filter(pk__in=posts.values())
+    announce(closed, Outbox.Type.CLOSED, Outbox.Cause.UNREVIEWED)
     return bool(posts)

@@ -27,6 +27,7 @@ from moderation.models import (
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.listing import ANY, PAGE, ListForm, choice, one_of, own_tasks, search_field
 from moderation.policy.wording import LANGUAGE_NAMES
+from moderation.review.context import report_reasons
 from moderation.supervision.comparison import against_model, compare
 from moderation.supervision.gold import can_be_gold
 from moderation.wellbeing.limits import is_shielded_from
@@ -101,6 +102,7 @@ def post(request: SignedInRequest, id: int) -> HttpResponse:
         ],
         "steps": timeline(found),
         "appeal": Appeal.objects.filter(revision=found.revision_id).first(),
+        "reports": report_reasons(found),
         "is_gold": Gold.objects.filter(revision=found.revision_id).exists(),
         "can_be_gold": can_be_gold(found),
     }
