@@ -24,6 +24,11 @@ def wait_for(find, seconds=90):
     return found
 
 
+def children(process):
+    ids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    return {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in ids}
+
+
 class Site:
     def __init__(self, folder):
         self.folder = folder

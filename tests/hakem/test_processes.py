@@ -10,12 +10,7 @@ import pytest
 from kombu import Connection
 
 from hakem.broker import Transport
-from tests.site import Site, wait_for
-
-
-def children(process):
-    ids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    return {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in ids}
+from tests.site import Site, children, wait_for
 
 
 def is_running(pid):
@@ -35,7 +30,7 @@ def test_up_restarts_a_dead_worker_and_its_children_die_with_it(tmp_path):
         os.kill(worker, signal.SIGKILL)
         assert site.score("2", "good evening")["verdict"] == "none"
         running = children(site.process)
-        assert len(running) == 5
+        assert len(running) == 6
         site.process.kill()
         wait_for(lambda: not any(map(is_running, running)), 40)
 

@@ -4,7 +4,8 @@ import pytest
 from django.db.models import F
 
 from annotations.export import settled_labels
-from moderation.models import Decision, Outbox, Review
+from moderation.models import Decision, Review
+from tests.events import told
 from tests.helpers import INSULT, queue_predicted, run_out_leases, signed_in, store_scores
 
 
@@ -55,7 +56,7 @@ def test_the_source_hears_of_a_decision_only_after_its_grace(forum, first, revie
     assert forum.read("1")["decision"]["action"] == "hide"
 
 
-@pytest.mark.parametrize(("seconds", "announced"), [(0, 1), (6, 2)])
+@pytest.mark.parametrize(("seconds", "announced"), [(0, 1), (6, 3)])
 def test_an_undone_decision_is_superseded_with_its_label(forum, first, review, seconds, announced):
     old = first.decide(review, INSULT | {"grace": True}).json()
     age_decisions(seconds=seconds)
@@ -65,7 +66,7 @@ def test_an_undone_decision_is_superseded_with_its_label(forum, first, review, s
     new = first.decide(again, {"verdict": "none"}).json()
     assert Decision.objects.get(pk=new["id"]).supersedes_id == old["id"]
     assert forum.read("1")["decision"] == new
-    assert (settled_labels().count(), Outbox.objects.count()) == (1, announced)
+    assert (settled_labels().count(), len(told(forum))) == (1, announced)
 
 
 def test_an_undone_post_that_is_abandoned_goes_on_without_the_first_opinion(first, review):

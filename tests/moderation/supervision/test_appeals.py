@@ -26,7 +26,7 @@ def test_someone_else_hears_it_and_makes_a_new_decision(forum, first, second, de
     assert post["decision"] == post["appeal"]["decision"] == result
     assert (post["appeal"]["state"], settled()) == ("decided", [("none", "appealed")])
     assert Decision.objects.get(pk=result["id"]).supersedes_id == decision["id"]
-    assert Outbox.objects.count() == 2
+    assert Outbox.objects.count() == 3
     assert appeal(forum).json()["state"] == "decided"
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from annotations.models import StoredLabel
 from moderation.models import Audit, Decision, Outbox, Queue, Ruling, Task, User
+from tests.events import end_grace, told
 from tests.helpers import HATE, INSULT, NONE, arrive, automate, draw, queue, session_of, settled
 
 OVERTURN = {"outcome": "overturned", "reason": "It names <b>Kurds", **HATE}
@@ -110,7 +111,8 @@ def test_undoing_an_audit_puts_everything_back(forum, boss, supervisor, decision
     again = boss.do(held, "undo").json()
     assert (forum.states("1"), settled()) == (["hide"], [("offensive", "accepted")])
     assert not StoredLabel.objects.get(state="settled").audited_at
-    assert not Outbox.objects.filter(decision__action="remove").exists()
+    end_grace()
+    assert told(forum) == [("post.decided", "decided", "hide")]
     assert "It names" not in session_of("first").get("/feedback/").text
     assert boss.do(again, "audit", **OVERTURN).status_code == 201
     assert (forum.states("1"), settled()) == (["remove"], [("hate", "audited")])
@@ -186,7 +188,7 @@ def test_copies_stay_together_through_an_undone_overturn(forum, first, boss, sup
     finding = {"outcome": "overturned", "reason": "Not spam", "grace": True, **NONE}
     boss.do(held := next_audit(supervisor), "audit", **finding)
     again = boss.do(held, "undo").json()
-    assert Outbox.objects.count() == 3
+    assert len(told(forum)) == 3
     boss.do(again, "audit", **finding | {"grace": False})
     assert forum.states(*"abc") == ["allow"] * 3
 

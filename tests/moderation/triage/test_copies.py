@@ -5,6 +5,7 @@ from moderation.intake.folding import copy_key
 from moderation.models import Outbox, Review
 from moderation.review.copies import waiting_copies
 from moderation.triage.backlog import last_day
+from tests.events import end_grace, told
 from tests.helpers import INSULT, arrive, signed_in
 
 
@@ -58,7 +59,8 @@ def test_a_copy_that_was_edited_meanwhile_is_left_alone(forum, first, copies):
 def test_undo_takes_back_the_copies_too(forum, first, copies):
     first.decide(copies, INSULT | {"copies": True, "grace": True})
     again = first.do(copies, "undo").json()
-    assert (again["copies"], Outbox.objects.count(), settled_labels().count()) == (2, 0, 0)
+    end_grace()
+    assert (again["copies"], told(forum), settled_labels().count()) == (2, [], 0)
     first.decide(again, {"verdict": "none", "copies": True})
     assert forum.states(*"abc") == ["allow"] * 3
 

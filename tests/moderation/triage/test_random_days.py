@@ -1,6 +1,7 @@
 """Whatever people and rules do, in whatever order, no post is lost and no label goes astray."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from random import Random
@@ -23,6 +24,7 @@ from moderation.supervision.votes import standing_votes
 from moderation.triage.chores import catch_up
 from moderation.triage.closing import close_old
 from moderation.watch.lists import watch_term
+from tests.events import end_grace, feed
 from tests.helpers import INSULT, arrive, automate, draw, run_out_leases
 
 TEXTS = ["you idiot zorp", "you idiot, again", "YOU IDIOT ZORP", "you seem nice"]
@@ -61,7 +63,12 @@ def test_a_random_day_keeps_the_books_straight(
                 ["decision"] * 4 + ["undo", "undo", "skip", "escalation", "renewal"]
             )
             answer = who.do(
-                review, verb, verdict=random.choice(["none", "hate"]), copies=True, note="Why"
+                review,
+                verb,
+                verdict=random.choice(["none", "hate"]),
+                copies=True,
+                note="Why",
+                grace=random.random() < 0.5,
             )
             if verb == "undo" and answer.status_code == 201:
                 reviews.append((who, answer.json()))
@@ -82,6 +89,24 @@ def test_a_random_day_keeps_the_books_straight(
     def erase():
         if random.random() < 0.4:
             forum.delete(f"/api/v1/posts/{random.randrange(10)}/")
+
+    def withdraw():
+        if random.random() < 0.4:
+            forum.post("/api/v1/withdrawals/", {"id": random.randrange(10)})
+
+    def report():
+        forum.post("/api/v1/reports/", {"id": random.randrange(10), "reporter": "x"})
+
+    def poll():
+        """A source that applies its events in order agrees with every post's own answer."""
+        end_grace()
+        sequences, actions = Counter(), {}
+        for data in (event["data"] for event in feed(forum, limit=500)["events"]):
+            sequences[data["post_id"]] += 1
+            actions[data["post_id"]] = data["action"]
+            assert data["sequence"] == sequences[data["post_id"]]
+        for post in Post.objects.select_related("decision"):
+            assert actions.get(post.external_id) == (post.decision and post.decision.action)
 
     def bulk():
         revisions = [
@@ -111,6 +136,11 @@ def test_a_random_day_keeps_the_books_straight(
         audit,
         appeal,
         erase,
+        withdraw,
+        report,
+        poll,
+        end_grace,
+        lambda: feed(forum),
         bulk,
         take_back,
         take_back,
@@ -122,6 +152,7 @@ def test_a_random_day_keeps_the_books_straight(
     for _ in range(120):
         random.choice(steps)()
         check_the_books()
+    poll()
 
 
 def check_the_books():
@@ -129,7 +160,7 @@ def check_the_books():
         "revision__post__decision"
     ):
         decision = task.revision.post.decision
-        if task.revision.post.erased_at:
+        if task.revision.post.erased_at or task.revision.post.withdrawn_at:
             assert task.state not in ("waiting", "leased")
             continue
         assert task.state != "cancelled"
@@ -139,7 +170,7 @@ def check_the_books():
     leased = Task.objects.filter(state="leased")
     assert {*leased.values_list("id")} == {*Review.objects.filter(state="open").values_list("task")}
     assert (
-        not Post.objects.filter(erased_at=None)
+        not Post.objects.filter(erased_at=None, withdrawn_at=None)
         .exclude(decision=None)
         .exclude(decision__in=upheld())
         .exists()
