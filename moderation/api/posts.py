@@ -28,7 +28,9 @@ class TextField(serializers.CharField):
     """Kept exactly as it came. A whole number will do, but a float may have lost digits."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(trim_whitespace=False, allow_blank="required" in options, **options)
+        is_optional = "required" in options
+        options |= {"allow_blank": True} if is_optional else {"min_length": 1}
+        super().__init__(trim_whitespace=False, **options)
 
     def to_internal_value(self, data: Any) -> str:
         if isinstance(data, float):

@@ -134,7 +134,7 @@ def test_old_low_risk_posts_close_without_a_decision_until_reported(admin, forum
     assert forum.states("low") == ["queued"]
     close_after(admin, 2)
     assert forum.states(*posts, "risky") == ["unreviewed", "queued", "queued", "queued"]
-    assert Decision.objects.count() == Outbox.objects.count() == 0
+    assert (Decision.objects.count(), Outbox.objects.get().type) == (0, "post.closed")
     assert last_day() == {"unreviewed": 1, "waiting": 3}
     forum.send({"id": "low", "text": "you idiot low", "reports": 1})
     catch_up()

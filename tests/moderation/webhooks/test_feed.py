@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from moderation.models import Outbox
-from moderation.webhooks.publishing import publish_due
+from moderation.webhooks.publishing import due, publish_due
 from tests.events import feed
 from tests.helpers import INSULT, automate, queue
 
@@ -74,3 +74,7 @@ def test_a_poll_takes_a_fixed_number_of_queries(forum, first, django_assert_num_
     publish_due()
     with django_assert_num_queries(5):
         assert len(posts(feed(forum))) == count
+
+
+def test_the_workers_tick_reads_only_what_is_unpublished(db):
+    assert "INDEX unpublished" in due().values_list("source").distinct().explain()

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db.models import F
 
 from moderation.models import Delivery, Endpoint, Event, Source, User
@@ -115,3 +116,17 @@ def test_a_source_has_at_most_ten_endpoints(admin, listen):
     form = {"source": Source.objects.get().pk, "url": listen().url, "types": ["post.decided"]}
     pages = [admin.post("/webhooks/", form).text for _ in range(10)]
     assert (Endpoint.objects.count(), "at most 10" in pages[-1]) == (10, True)
+
+
+def test_several_failing_endpoints_make_one_warning(admin, listen):
+    listen(), listen()
+    Endpoint.objects.update(state="gone")
+    assert admin.get("/").text.count("failing, so decisions") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"), [("forum", "HAKEM_WEBHOOK_NETWORKS"), ("other", "add_source")]
+)
+def test_the_command_refuses_with_a_hint(forum, names, name, complaint):
+    with pytest.raises(CommandError, match=complaint):
+        call_command("add_webhook", name, "http://127.0.0.1/")
