@@ -29,7 +29,9 @@ class TextField(serializers.CharField):
     """Kept exactly as it came. A whole number will do, but a float may have lost digits."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(trim_whitespace=False, allow_blank="required" in options, **options)
+        is_optional = "required" in options
+        options |= {"allow_blank": True} if is_optional else {"min_length": 1}
+        super().__init__(trim_whitespace=False, **options)
 
     def to_internal_value(self, data: Any) -> str:
         if isinstance(data, float):
@@ -82,7 +84,7 @@ class IncomingSerializer(serializers.Serializer[Any]):
 
 class ReceiptSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
-    outcome = serializers.ChoiceField(["created", "edited", "unchanged", "erased"])
+    outcome = serializers.ChoiceField(["created", "edited", "unchanged", "withdrawn", "erased"])
 
 
 class AppealSerializer(serializers.Serializer[Any]):
@@ -102,7 +104,9 @@ class PostSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(source="external_id")
     text = serializers.CharField(source="revision.text")
     language = serializers.ChoiceField(list(LANGUAGES), source="revision.language")
-    state = serializers.ChoiceField(["scoring", "queued", "decided", "unreviewed", "erased"])
+    state = serializers.ChoiceField(
+        ["scoring", "queued", "decided", "unreviewed", "withdrawn", "erased"]
+    )
     prediction = PredictionSerializer(source="revision.prediction", allow_null=True)
     decision = DecisionSerializer(source="announced_decision", allow_null=True)
     appeal = AppealSerializer(source="revision.appeal", allow_null=True)
@@ -123,6 +127,9 @@ class SourceView(APIView):
     @property
     def source(self) -> Source:
         return cast(Source, cast(Key, self.request.auth).source)
+
+    def own_post(self, id: str) -> Post:
+        return get_object_or_404(Post, source=self.source, external_id=id)
 
 
 class PostsView(SourceView):
@@ -165,7 +172,7 @@ class PostView(SourceView):
     @extend_schema(summary="Erase a post", responses={200: ErasedSerializer, 404: ErrorSerializer})
     def delete(self, request: Request, id: str) -> Response:
         """For good: sending it again does not bring it back."""
-        post = get_object_or_404(Post, source=self.source, external_id=id)
+        post = self.own_post(id)
         return Response(
             ErasedSerializer(erase(Post.objects.filter(pk=post.pk), cause="source")).data
         )
@@ -189,6 +196,6 @@ class AppealsView(SourceView):
         """A wording is appealed once, so a second call answers 200 with the same appeal."""
         form = NewAppealSerializer(data=request.data)
         form.is_valid(raise_exception=True)
-        post = get_object_or_404(Post, source=self.source, external_id=form.validated_data["id"])
+        post = self.own_post(form.validated_data["id"])
         made, is_new = appeal(post, reason=form.validated_data["reason"])
         return Response(AppealSerializer(made).data, 201 if is_new else 200)
