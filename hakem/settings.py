@@ -1,4 +1,5 @@
 import os
+from ipaddress import ip_network
 from pathlib import Path
 
 import environ
@@ -85,6 +86,14 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("tr", "Türkçe"), ("ar", "العربية")]
 LOCALE_PATHS = [PACKAGE / "locale"]
 UNDO_SECONDS = env.float("HAKEM_UNDO_SECONDS", 5)
+try:
+    WEBHOOK_NETWORKS = [
+        ip_network(n.strip()) for n in env.list("HAKEM_WEBHOOK_NETWORKS", default=[])
+    ]
+except ValueError as error:
+    raise ImproperlyConfigured(
+        f"HAKEM_WEBHOOK_NETWORKS takes networks such as 10.0.0.0/8: {error}"
+    ) from error
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if database_url := env.str("DATABASE_URL", ""):
@@ -164,9 +173,12 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_DEFAULT_QUEUE = "chores"
-CELERY_TASK_ROUTES = {"moderation.tasks.score": {"queue": "scoring"}}
-CELERY_TASK_ROUTES["moderation.tasks.build_exports"] = {"queue": "files"}
-CELERY_TASK_ROUTES["moderation.tasks.train"] = {"queue": "training"}
+CELERY_TASK_ROUTES = {
+    "moderation.tasks.score": {"queue": "scoring"},
+    "moderation.tasks.build_exports": {"queue": "files"},
+    "moderation.tasks.train": {"queue": "training"},
+    "moderation.tasks.*_events": {"queue": "webhooks"},
+}
 CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
@@ -180,6 +192,7 @@ CELERY_BEAT_SCHEDULE = {
         "sweep_files": 600,
         "apply_retention": 600,
         "build_exports": 2,
+        "publish_events": 1,
     }.items()
 }
 

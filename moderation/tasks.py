@@ -16,6 +16,10 @@ from moderation.training.leases import train_waiting
 from moderation.triage.alerts import send_alerts
 from moderation.triage.chores import catch_up, work_off
 from moderation.triage.closing import close_old
+from moderation.webhooks.delivering import deliver_to
+from moderation.webhooks.leases import endpoints_with_work
+from moderation.webhooks.pruning import prune_deliveries
+from moderation.webhooks.publishing import publish_due
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +60,19 @@ def watch_backlog() -> None:
 @shared_task
 def apply_retention() -> None:
     work_off(erase_old)
+    work_off(prune_deliveries)
+
+
+@shared_task
+def publish_events() -> None:
+    work_off(publish_due)
+    for endpoint in endpoints_with_work():
+        deliver_events.apply_async((endpoint,), expires=30)
+
+
+@shared_task
+def deliver_events(endpoint: int) -> None:
+    deliver_to(endpoint)
 
 
 @shared_task

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from moderation.api import audits, posts, reviews, score
+from moderation.api import audits, feed, notices, posts, reviews, score
 
 urlpatterns = [
     path("posts/", posts.PostsView.as_view()),
@@ -8,6 +8,9 @@ urlpatterns = [
     re_path(r"^authors/(?P<author>[^\x00]+)/$", posts.AuthorView.as_view()),
     path("score/", score.ScoreView.as_view()),
     path("appeals/", posts.AppealsView.as_view()),
+    path("reports/", notices.ReportsView.as_view()),
+    path("withdrawals/", notices.WithdrawalsView.as_view()),
+    path("events/", feed.FeedView.as_view()),
     path("decisions/<int:id>/audit/", audits.AuditView.as_view()),
     path("reviews/<int:id>/audit/", audits.DeskAuditView.as_view(), name="audit-review"),
     path("reviews/", reviews.ReviewsView.as_view()),

@@ -24,7 +24,7 @@ from moderation.models import (
     Task,
     User,
 )
-from moderation.models.work import IS_CURRENT
+from moderation.models.work import IS_CURRENT, IS_PRESENT
 from moderation.review.outcomes import lock_tasks, upheld
 from moderation.triage.controls import hold_controls, mark_stale
 from moderation.triage.sorting import triage
@@ -42,9 +42,9 @@ def draw_survey(*, by: User) -> Survey:
     recent = Task.of_posts.filter(
         IS_CURRENT,
         served_by(versions, "language", "revision__prediction__version"),
+        IS_PRESENT,
         created_at__gt=now - LOOK_BACK,
         revision__post__source__kind=Source.Kind.PLATFORM,
-        revision__post__erased_at=None,
     )
     bands: defaultdict[str, list[list[int]]] = defaultdict(lambda: [[] for _edge in EDGES])
     for revision, language, score in recent.values_list("revision", "language", "score").iterator():

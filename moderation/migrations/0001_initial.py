@@ -1,3 +1,5 @@
+import uuid
+
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -101,6 +103,7 @@ class Migration(migrations.Migration):
                             ("threat", "A threat is waiting"),
                             ("spike", "Posts are arriving much faster than usual"),
                             ("target", "A queue has missed its time target"),
+                            ("webhook", "A webhook is failing"),
                         ],
                         max_length=16,
                         primary_key=True,
@@ -108,6 +111,33 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("sent_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Appeal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BadRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveBigIntegerField()),
+                ("reference", models.CharField(blank=True, max_length=200)),
+                ("cause", models.TextField()),
             ],
         ),
         migrations.CreateModel(
@@ -130,6 +160,471 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Endpoint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("url", models.URLField(max_length=2000)),
+                ("types", models.JSONField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("on", "On"), ("paused", "Paused"), ("gone", "Gone")],
+                        default="on",
+                        max_length=8,
+                    ),
+                ),
+                ("seed", models.UUIDField(default=uuid.uuid4)),
+                ("old_seed", models.UUIDField(null=True)),
+                ("rotated_at", models.DateTimeField(null=True)),
+                ("failing_since", models.DateTimeField(null=True)),
+                ("lease_token", models.UUIDField(null=True)),
+                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("platform", "Platform"),
+                            ("pasted", "Pasted"),
+                            ("samples", "Samples"),
+                            ("collection", "Collection"),
+                        ],
+                        default="platform",
+                        max_length=16,
+                    ),
+                ),
+                ("topic", models.CharField(blank=True, max_length=200)),
+                ("queues_drop_ins", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Gold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("posts", "Posts"), ("labels", "Training labels")], max_length=8
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Not started"),
+                            ("running", "Importing"),
+                            ("done", "Imported"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="draft",
+                        max_length=16,
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("upload", models.FileField(blank=True, upload_to="imports")),
+                ("language", models.CharField(default="en", max_length=8)),
+                ("options", models.JSONField(default=dict)),
+                ("origin", models.CharField(blank=True, max_length=100)),
+                ("by_model", models.BooleanField(default=False)),
+                ("rows_read", models.PositiveBigIntegerField(default=0)),
+                ("share_read", models.FloatField(default=0)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("created", models.PositiveBigIntegerField(default=0)),
+                ("edited", models.PositiveBigIntegerField(default=0)),
+                ("unchanged", models.PositiveBigIntegerField(default=0)),
+                ("skipped", models.PositiveBigIntegerField(default=0)),
+                ("bad", models.PositiveBigIntegerField(default=0)),
+                ("failure", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Key",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("ending", models.CharField(max_length=4)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("revoked_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LabelSweep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("last_label", models.BigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Outbox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[
+                            ("post.scored", "Scored"),
+                            ("post.decided", "Decided"),
+                            ("post.superseded", "Decision replaced or taken back"),
+                            ("appeal.resolved", "Appeal resolved"),
+                            ("post.closed", "Closed, withdrawn or erased"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("scored", "Scored"),
+                            ("decided", "Decided"),
+                            ("undone", "Undone"),
+                            ("edited", "Edited"),
+                            ("upheld", "Upheld"),
+                            ("overturned", "Overturned"),
+                            ("unreviewed", "Unreviewed"),
+                            ("withdrawn", "Withdrawn"),
+                            ("erased", "Erased"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("position", models.PositiveBigIntegerField(null=True)),
+                ("sequence", models.PositiveIntegerField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=200)),
+                ("author", models.CharField(blank=True, max_length=200)),
+                ("thread_id", models.CharField(blank=True, max_length=200)),
+                ("blind", models.BooleanField(default=False)),
+                ("reports", models.PositiveIntegerField(default=0)),
+                ("held", models.BooleanField(default=False)),
+                ("erasure_due", models.BooleanField(default=False)),
+                ("erased_at", models.DateTimeField(null=True)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(null=True)),
+                ("edited_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Prediction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("value", models.JSONField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Queue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        error_messages={"unique": "A queue already has this name."},
+                        max_length=100,
+                        unique=True,
+                        verbose_name="Name",
+                    ),
+                ),
+                ("is_default", models.BooleanField(default=False)),
+                ("policy", models.JSONField(default=moderation.models.queues.default_policy)),
+                (
+                    "order",
+                    models.CharField(
+                        choices=[
+                            ("risk", "Riskiest first"),
+                            ("uncertainty", "Least certain first"),
+                        ],
+                        default="risk",
+                        max_length=16,
+                        verbose_name="Order",
+                    ),
+                ),
+                ("target_minutes", models.PositiveIntegerField(default=1440)),
+                ("opinion_percent", models.PositiveSmallIntegerField(default=0)),
+                ("opinions", models.PositiveSmallIntegerField(default=2)),
+                ("retired", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ("is_default", "id"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reporter", models.CharField(max_length=64)),
+                ("reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("decided", "Decided"),
+                            ("skipped", "Skipped"),
+                            ("escalated", "Escalated"),
+                            ("undone", "Undone"),
+                            ("expired", "Expired"),
+                            ("released", "Released"),
+                        ],
+                        default="open",
+                        max_length=16,
+                    ),
+                ),
+                ("with_copies", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("digest", models.CharField(max_length=64)),
+                ("folded", models.TextField()),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[
+                            ("tr", "Turkish"),
+                            ("ar", "Arabic"),
+                            ("en", "English"),
+                            ("mixed", "Mixed"),
+                            ("other", "Other"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("thread_title", models.TextField(blank=True)),
+                ("parent_text", models.TextField(blank=True)),
+                ("parent_digest", models.CharField(max_length=64, null=True)),
+                ("url", models.URLField(blank=True, max_length=2000)),
+                ("edited_at", models.DateTimeField(null=True)),
+                ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("scored", "Scored"),
+                            ("failed", "Failed"),
+                            ("erased", "Erased"),
+                        ],
+                        default="waiting",
+                        max_length=8,
+                    ),
+                ),
+                ("is_imported", models.BooleanField(default=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("lease_token", models.UUIDField(null=True)),
+                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Route",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("languages", models.JSONField(blank=True, default=list)),
+                ("sources", models.JSONField(blank=True, default=list)),
+                ("categories", models.JSONField(blank=True, default=list)),
+                ("subjects", models.JSONField(blank=True, default=list)),
+                ("least_percent", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("least_reports", models.PositiveIntegerField(blank=True, null=True)),
+            ],
+            options={
+                "ordering": ("position", "id"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("allow", "Allow"),
+                            ("hide", "Hide"),
+                            ("close", "Close"),
+                            ("bulk", "Bulk"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("language", models.CharField(blank=True, max_length=8)),
+                ("score", models.FloatField(null=True)),
+                ("hours", models.PositiveIntegerField(null=True)),
+                (
+                    "action",
+                    models.CharField(
+                        blank=True,
+                        choices=[("allow", "Allow"), ("hide", "Hide"), ("remove", "Remove")],
+                        max_length=8,
+                    ),
+                ),
+                ("token", models.UUIDField(null=True, unique=True)),
+                ("is_active", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("reversed_at", models.DateTimeField(null=True)),
+                ("is_reversing", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("languages", models.JSONField()),
+                ("encoder", models.CharField(blank=True, max_length=500)),
+                ("effort", models.FloatField(default=1)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("preparing", "Preparing"),
+                            ("training", "Training"),
+                            ("comparing", "Comparing"),
+                            ("finished", "Finished"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                            ("discarded", "Discarded"),
+                        ],
+                        default="waiting",
+                        max_length=16,
+                    ),
+                ),
+                ("is_active", models.BooleanField(default=True)),
+                ("token", models.UUIDField(null=True)),
+                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("step", models.PositiveIntegerField(default=0)),
+                ("steps", models.PositiveIntegerField(default=0)),
+                ("seconds_left", models.PositiveIntegerField(null=True)),
+                ("curve", models.JSONField(default=list)),
+                ("rivals", models.JSONField(default=dict)),
+                ("comparison", models.JSONField(null=True)),
+                ("details", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Survey",
             fields=[
                 (
@@ -143,6 +638,142 @@ class Migration(migrations.Migration):
                 ("posts_a_day", models.PositiveIntegerField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+        ),
+        migrations.CreateModel(
+            name="SurveyPost",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("band", models.PositiveSmallIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("review", "Review"),
+                            ("opinion", "Opinion"),
+                            ("adjudication", "Adjudication"),
+                            ("audit", "Audit"),
+                            ("appeal", "Appeal"),
+                            ("gold", "Gold"),
+                        ],
+                        default="review",
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "line",
+                    models.CharField(
+                        choices=[
+                            ("live", "Live"),
+                            ("collection", "Collection"),
+                            ("escalated", "Escalated"),
+                            ("audit", "Audit"),
+                        ],
+                        default="live",
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("unscored", "Unscored"),
+                            ("waiting", "Waiting"),
+                            ("leased", "Leased"),
+                            ("done", "Done"),
+                            ("automated", "Automated"),
+                            ("unreviewed", "Unreviewed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="unscored",
+                        max_length=16,
+                    ),
+                ),
+                ("language", models.CharField(max_length=8)),
+                ("copy_key", models.CharField(max_length=64)),
+                ("risk", models.FloatField()),
+                ("score", models.FloatField(null=True)),
+                ("severe", models.BooleanField(null=True)),
+                ("subjects", models.TextField(default="")),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("drawn", "Drawn"),
+                            ("survey", "Survey"),
+                            ("watch_term", "Watch Term"),
+                            ("thread", "Thread"),
+                            ("reported", "Reported"),
+                            ("spot_check", "Spot Check"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("needs_person", models.BooleanField(default=False)),
+                ("draw", models.FloatField(default=moderation.models.work.new_draw)),
+                ("stale", models.BooleanField(default=False)),
+                ("outdated", models.BooleanField(default=False)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WatchedThread",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+                ("has_ended", models.BooleanField(default=False)),
+                ("thread_id", models.CharField(max_length=200)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="WatchTerm",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+                ("has_ended", models.BooleanField(default=False)),
+                ("phrase", models.CharField(max_length=100)),
+                ("language", models.CharField(blank=True, max_length=8)),
+                ("exact", models.BooleanField(default=False)),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Wellbeing",
@@ -257,6 +888,85 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("upheld", "Upheld"), ("overturned", "Overturned")], max_length=16
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("drawn", models.BooleanField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="audits",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "result",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Difference",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("bundled_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("worse", "The candidate is wrong"),
+                            ("better", "The candidate is right"),
+                            ("other", "Other differences"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("live", models.JSONField()),
+                ("candidate", models.JSONField()),
+                (
+                    "label",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotations.storedlabel",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Doubt",
             fields=[
                 (
@@ -282,6 +992,128 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="inference.modelversion",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Waiting"),
+                            ("delivered", "Delivered"),
+                            ("failed", "Given up"),
+                            ("outdated", "Outdated by an edit"),
+                        ],
+                        default="pending",
+                        max_length=16,
+                    ),
+                ),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("attempts", models.JSONField(default=list)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="moderation.endpoint",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("user.added", "Person added"),
+                            ("user.changed", "Role or access changed"),
+                            ("user.link_issued", "Password link issued"),
+                            ("key.added", "Key added"),
+                            ("key.rotated", "Key rotated"),
+                            ("key.revoked", "Key revoked"),
+                            ("webhook.saved", "Webhook saved"),
+                            ("webhook.rotated", "Webhook's secret replaced"),
+                            ("webhook.replayed", "Webhook's events replayed"),
+                            ("webhook.gone", "Webhook stopped by its receiver"),
+                            ("webhook.removed", "Webhook deleted"),
+                            ("user.signed_in", "Signed in"),
+                            ("user.sign_in_failed", "Sign-in refused"),
+                            ("user.signed_out", "Signed out"),
+                            ("user.password_set", "Password set"),
+                            ("model.deployed", "Model put live"),
+                            ("model.rolled_back", "Model rolled back"),
+                            ("model.discarded", "Candidate discarded"),
+                            ("training.started", "Training started"),
+                            ("training.cancelled", "Training cancelled"),
+                            ("label.confirmed", "Doubtful label confirmed"),
+                            ("label.withdrawn", "Doubtful label withdrawn"),
+                            ("term.saved", "Term saved"),
+                            ("queue.saved", "Queue saved"),
+                            ("routes.changed", "Routing changed"),
+                            ("controls.set", "Settings changed"),
+                            ("survey.drawn", "Sample drawn"),
+                            ("ruling.made", "Rule or bulk decision made"),
+                            ("ruling.ended", "Rule ended"),
+                            ("ruling.reversed", "Rule or bulk decision reversed"),
+                            ("watch.added", "Watch added"),
+                            ("watch.ended", "Watch ended"),
+                            ("post.edited", "Edited by its author"),
+                            ("post.withdrawn", "Deleted by its author"),
+                            ("scoring.failed", "Scoring failed"),
+                            ("post.decided", "Decided"),
+                            ("post.voted", "Voted"),
+                            ("decision.upheld", "Upheld"),
+                            ("decision.overturned", "Overturned"),
+                            ("decision.appealed", "Appealed"),
+                            ("gold.marked", "Marked as gold"),
+                            ("gold.unmarked", "No longer gold"),
+                            ("gold.answered", "Gold post answered"),
+                            ("post.escalated", "Escalated"),
+                            ("post.closed", "Closed unreviewed"),
+                            ("post.reopened", "Reopened"),
+                            ("post.erased", "Erased"),
+                            ("post.held", "Legal hold placed"),
+                            ("post.hold_lifted", "Legal hold lifted"),
+                            ("post.erasure_held", "Erasure put off by a hold"),
+                            ("labels.exported", "Labels exported"),
+                            ("export.downloaded", "Export downloaded"),
+                            ("export.deleted", "Export deleted"),
+                            ("dataset.frozen", "Dataset frozen"),
+                            ("file.imported", "File imported"),
+                        ],
+                        max_length=32,
+                    ),
+                ),
+                ("details", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -336,179 +1168,195 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Import",
+            name="Feed",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("posts", "Posts"), ("labels", "Training labels")], max_length=8
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("draft", "Not started"),
-                            ("running", "Importing"),
-                            ("done", "Imported"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        db_index=True,
-                        default="draft",
-                        max_length=16,
-                    ),
-                ),
-                ("name", models.CharField(max_length=255)),
-                ("upload", models.FileField(blank=True, upload_to="imports")),
-                ("language", models.CharField(default="en", max_length=8)),
-                ("options", models.JSONField(default=dict)),
-                ("origin", models.CharField(blank=True, max_length=100)),
-                ("by_model", models.BooleanField(default=False)),
-                ("rows_read", models.PositiveBigIntegerField(default=0)),
-                ("share_read", models.FloatField(default=0)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("created", models.PositiveBigIntegerField(default=0)),
-                ("edited", models.PositiveBigIntegerField(default=0)),
-                ("unchanged", models.PositiveBigIntegerField(default=0)),
-                ("skipped", models.PositiveBigIntegerField(default=0)),
-                ("bad", models.PositiveBigIntegerField(default=0)),
-                ("failure", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="BadRow",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveBigIntegerField()),
-                ("reference", models.CharField(blank=True, max_length=200)),
-                ("cause", models.TextField()),
-                (
-                    "job",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="bad_rows",
-                        to="moderation.import",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="LabelSweep",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("last_label", models.BigIntegerField(default=0)),
-                (
-                    "deployment",
+                    "source",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="inference.deployment",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Post",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("external_id", models.CharField(max_length=200)),
-                ("author", models.CharField(blank=True, max_length=200)),
-                ("thread_id", models.CharField(blank=True, max_length=200)),
-                ("blind", models.BooleanField(default=False)),
-                ("reports", models.PositiveIntegerField(default=0)),
-                ("held", models.BooleanField(default=False)),
-                ("erasure_due", models.BooleanField(default=False)),
-                ("erased_at", models.DateTimeField(null=True)),
-                ("created_at", models.DateTimeField(null=True)),
-                ("edited_at", models.DateTimeField(null=True)),
-                (
-                    "decision",
-                    models.OneToOneField(
-                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="moderation.decision",
+                        primary_key=True,
+                        serialize=False,
+                        to="moderation.source",
                     ),
                 ),
+                ("length", models.PositiveBigIntegerField(default=0)),
             ],
         ),
-        migrations.CreateModel(
-            name="Outbox",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "decision",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, to="moderation.decision"
-                    ),
-                ),
-                (
-                    "post",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to="moderation.post"
-                    ),
-                ),
-            ],
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=models.UniqueConstraint(fields=("kind", "name"), name="source_name"),
         ),
-        migrations.CreateModel(
-            name="Prediction",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("value", models.JSONField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "version",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="inference.modelversion",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="endpoint",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="endpoints",
+                to="moderation.source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="gold",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="source",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="badrow",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="bad_rows",
+                to="moderation.import",
+            ),
+        ),
+        migrations.AddField(
+            model_name="key",
+            name="source",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="keys",
+                to="moderation.source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="key",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="keys",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="labelsweep",
+            name="deployment",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="inference.deployment",
+            ),
+        ),
+        migrations.AddField(
+            model_name="outbox",
+            name="decision",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="outbox",
+            name="source",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="outbox",
+            name="supersedes",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="delivery",
+            name="event",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.outbox",
+            ),
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="decision",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="source",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, to="moderation.source"
+            ),
+        ),
+        migrations.AddField(
+            model_name="outbox",
+            name="post",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="moderation.post"
+            ),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="post",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="events",
+                to="moderation.post",
+            ),
+        ),
+        migrations.AddField(
+            model_name="prediction",
+            name="version",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="inference.modelversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="outbox",
+            name="prediction",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.prediction",
+            ),
         ),
         migrations.AddField(
             model_name="decision",
@@ -520,52 +1368,22 @@ class Migration(migrations.Migration):
                 to="moderation.prediction",
             ),
         ),
-        migrations.CreateModel(
-            name="Queue",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "name",
-                    models.CharField(
-                        error_messages={"unique": "A queue already has this name."},
-                        max_length=100,
-                        unique=True,
-                        verbose_name="Name",
-                    ),
-                ),
-                ("is_default", models.BooleanField(default=False)),
-                ("policy", models.JSONField(default=moderation.models.queues.default_policy)),
-                (
-                    "order",
-                    models.CharField(
-                        choices=[
-                            ("risk", "Riskiest first"),
-                            ("uncertainty", "Least certain first"),
-                        ],
-                        default="risk",
-                        max_length=16,
-                        verbose_name="Order",
-                    ),
-                ),
-                ("target_minutes", models.PositiveIntegerField(default=1440)),
-                ("opinion_percent", models.PositiveSmallIntegerField(default=0)),
-                ("opinions", models.PositiveSmallIntegerField(default=2)),
-                ("retired", models.BooleanField(default=False)),
-                (
-                    "members",
-                    models.ManyToManyField(
-                        blank=True, related_name="queues", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ("is_default", "id"),
-            },
+        migrations.AddField(
+            model_name="queue",
+            name="collection",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="queue",
+                to="moderation.source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="queue",
+            name="members",
+            field=models.ManyToManyField(
+                blank=True, related_name="queues", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
             model_name="decision",
@@ -577,54 +1395,35 @@ class Migration(migrations.Migration):
                 to="moderation.queue",
             ),
         ),
-        migrations.CreateModel(
-            name="Review",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("open", "Open"),
-                            ("decided", "Decided"),
-                            ("skipped", "Skipped"),
-                            ("escalated", "Escalated"),
-                            ("undone", "Undone"),
-                            ("expired", "Expired"),
-                            ("released", "Released"),
-                        ],
-                        default="open",
-                        max_length=16,
-                    ),
-                ),
-                ("with_copies", models.BooleanField(default=False)),
-                ("note", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("expires_at", models.DateTimeField()),
-                (
-                    "prediction",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="moderation.prediction",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reviews",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="report",
+            name="post",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="user_reports",
+                to="moderation.post",
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="prediction",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="moderation.prediction",
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="user",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="reviews",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddField(
             model_name="decision",
@@ -637,72 +1436,31 @@ class Migration(migrations.Migration):
                 to="moderation.review",
             ),
         ),
-        migrations.CreateModel(
-            name="Revision",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("text", models.TextField()),
-                ("digest", models.CharField(max_length=64)),
-                ("folded", models.TextField()),
-                (
-                    "language",
-                    models.CharField(
-                        choices=[
-                            ("tr", "Turkish"),
-                            ("ar", "Arabic"),
-                            ("en", "English"),
-                            ("mixed", "Mixed"),
-                            ("other", "Other"),
-                        ],
-                        max_length=8,
-                    ),
-                ),
-                ("thread_title", models.TextField(blank=True)),
-                ("parent_text", models.TextField(blank=True)),
-                ("parent_digest", models.CharField(max_length=64, null=True)),
-                ("url", models.URLField(blank=True, max_length=2000)),
-                ("edited_at", models.DateTimeField(null=True)),
-                ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("scored", "Scored"),
-                            ("failed", "Failed"),
-                            ("erased", "Erased"),
-                        ],
-                        default="waiting",
-                        max_length=8,
-                    ),
-                ),
-                ("is_imported", models.BooleanField(default=False)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("lease_token", models.UUIDField(null=True)),
-                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "post",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="revisions",
-                        to="moderation.post",
-                    ),
-                ),
-                (
-                    "prediction",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="moderation.prediction",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="audit",
+            name="review",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.PROTECT, to="moderation.review"
+            ),
+        ),
+        migrations.AddField(
+            model_name="revision",
+            name="post",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="revisions",
+                to="moderation.post",
+            ),
+        ),
+        migrations.AddField(
+            model_name="revision",
+            name="prediction",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.prediction",
+            ),
         ),
         migrations.AddField(
             model_name="prediction",
@@ -724,31 +1482,22 @@ class Migration(migrations.Migration):
                 to="moderation.revision",
             ),
         ),
-        migrations.CreateModel(
-            name="Gold",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "revision",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, to="moderation.revision"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="outbox",
+            name="revision",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="gold",
+            name="revision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, to="moderation.revision"
+            ),
         ),
         migrations.AddField(
             model_name="decision",
@@ -759,87 +1508,35 @@ class Migration(migrations.Migration):
                 to="moderation.revision",
             ),
         ),
-        migrations.CreateModel(
-            name="Route",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("position", models.PositiveIntegerField()),
-                ("languages", models.JSONField(blank=True, default=list)),
-                ("sources", models.JSONField(blank=True, default=list)),
-                ("categories", models.JSONField(blank=True, default=list)),
-                ("subjects", models.JSONField(blank=True, default=list)),
-                ("least_percent", models.PositiveSmallIntegerField(blank=True, null=True)),
-                ("least_reports", models.PositiveIntegerField(blank=True, null=True)),
-                (
-                    "queue",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="routes",
-                        to="moderation.queue",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ("position", "id"),
-            },
+        migrations.AddField(
+            model_name="appeal",
+            name="revision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, to="moderation.revision"
+            ),
         ),
-        migrations.CreateModel(
-            name="Ruling",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("allow", "Allow"),
-                            ("hide", "Hide"),
-                            ("close", "Close"),
-                            ("bulk", "Bulk"),
-                        ],
-                        max_length=8,
-                    ),
-                ),
-                ("language", models.CharField(blank=True, max_length=8)),
-                ("score", models.FloatField(null=True)),
-                ("hours", models.PositiveIntegerField(null=True)),
-                (
-                    "action",
-                    models.CharField(
-                        blank=True,
-                        choices=[("allow", "Allow"), ("hide", "Hide"), ("remove", "Remove")],
-                        max_length=8,
-                    ),
-                ),
-                ("token", models.UUIDField(null=True, unique=True)),
-                ("is_active", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("reversed_at", models.DateTimeField(null=True)),
-                ("is_reversing", models.BooleanField(default=False)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-                (
-                    "version",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="inference.modelversion",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="route",
+            name="queue",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="routes",
+                to="moderation.queue",
+            ),
+        ),
+        migrations.AddField(
+            model_name="ruling",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="ruling",
+            name="version",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, to="inference.modelversion"
+            ),
         ),
         migrations.AddField(
             model_name="decision",
@@ -852,368 +1549,105 @@ class Migration(migrations.Migration):
                 to="moderation.ruling",
             ),
         ),
-        migrations.CreateModel(
-            name="Run",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("languages", models.JSONField()),
-                ("encoder", models.CharField(blank=True, max_length=500)),
-                ("effort", models.FloatField(default=1)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("preparing", "Preparing"),
-                            ("training", "Training"),
-                            ("comparing", "Comparing"),
-                            ("finished", "Finished"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                            ("discarded", "Discarded"),
-                        ],
-                        default="waiting",
-                        max_length=16,
-                    ),
-                ),
-                ("is_active", models.BooleanField(default=True)),
-                ("token", models.UUIDField(null=True)),
-                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("error", models.TextField(blank=True)),
-                ("step", models.PositiveIntegerField(default=0)),
-                ("steps", models.PositiveIntegerField(default=0)),
-                ("seconds_left", models.PositiveIntegerField(null=True)),
-                ("curve", models.JSONField(default=list)),
-                ("rivals", models.JSONField(default=dict)),
-                ("comparison", models.JSONField(null=True)),
-                ("details", models.JSONField(default=dict)),
-                (
-                    "base",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="inference.modelversion",
-                    ),
-                ),
-                (
-                    "dataset",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="annotations.dataset",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "version",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="runs",
-                        to="inference.modelversion",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Difference",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("bundled_id", models.CharField(blank=True, max_length=100)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("worse", "The candidate is wrong"),
-                            ("better", "The candidate is right"),
-                            ("other", "Other differences"),
-                        ],
-                        max_length=8,
-                    ),
-                ),
-                ("live", models.JSONField()),
-                ("candidate", models.JSONField()),
-                (
-                    "label",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotations.storedlabel",
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="differences",
-                        to="moderation.run",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Source",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("platform", "Platform"),
-                            ("pasted", "Pasted"),
-                            ("samples", "Samples"),
-                            ("collection", "Collection"),
-                        ],
-                        default="platform",
-                        max_length=16,
-                    ),
-                ),
-                ("topic", models.CharField(blank=True, max_length=200)),
-                ("queues_drop_ins", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("kind", "name"), name="source_name")
-                ],
-            },
-        ),
         migrations.AddField(
-            model_name="queue",
-            name="collection",
-            field=models.OneToOneField(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="queue",
-                to="moderation.source",
-            ),
-        ),
-        migrations.AddField(
-            model_name="post",
-            name="source",
+            model_name="run",
+            name="base",
             field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.PROTECT, to="moderation.source"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Key",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("ending", models.CharField(max_length=4)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("expires_at", models.DateTimeField(null=True)),
-                ("revoked_at", models.DateTimeField(null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="keys",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="keys",
-                        to="moderation.source",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="import",
-            name="source",
-            field=models.ForeignKey(
-                null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
-                to="moderation.source",
+                to="inference.modelversion",
             ),
         ),
-        migrations.CreateModel(
-            name="SurveyPost",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("band", models.PositiveSmallIntegerField()),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="moderation.revision",
-                    ),
-                ),
-                (
-                    "survey",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="posts",
-                        to="moderation.survey",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="run",
+            name="dataset",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="annotations.dataset",
+            ),
         ),
-        migrations.CreateModel(
-            name="Task",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("review", "Review"),
-                            ("opinion", "Opinion"),
-                            ("adjudication", "Adjudication"),
-                            ("audit", "Audit"),
-                            ("appeal", "Appeal"),
-                            ("gold", "Gold"),
-                        ],
-                        default="review",
-                        max_length=16,
-                    ),
-                ),
-                (
-                    "line",
-                    models.CharField(
-                        choices=[
-                            ("live", "Live"),
-                            ("collection", "Collection"),
-                            ("escalated", "Escalated"),
-                            ("audit", "Audit"),
-                        ],
-                        default="live",
-                        max_length=16,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("unscored", "Unscored"),
-                            ("waiting", "Waiting"),
-                            ("leased", "Leased"),
-                            ("done", "Done"),
-                            ("automated", "Automated"),
-                            ("unreviewed", "Unreviewed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="unscored",
-                        max_length=16,
-                    ),
-                ),
-                ("language", models.CharField(max_length=8)),
-                ("copy_key", models.CharField(max_length=64)),
-                ("risk", models.FloatField()),
-                ("score", models.FloatField(null=True)),
-                ("severe", models.BooleanField(null=True)),
-                ("subjects", models.TextField(default="")),
-                (
-                    "reason",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("drawn", "Drawn"),
-                            ("survey", "Survey"),
-                            ("watch_term", "Watch Term"),
-                            ("thread", "Thread"),
-                            ("reported", "Reported"),
-                            ("spot_check", "Spot Check"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("needs_person", models.BooleanField(default=False)),
-                ("draw", models.FloatField(default=moderation.models.work.new_draw)),
-                ("stale", models.BooleanField(default=False)),
-                ("outdated", models.BooleanField(default=False)),
-                (
-                    "created_at",
-                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
-                ),
-                ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("closed_at", models.DateTimeField(null=True)),
-                (
-                    "queue",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="moderation.queue",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="tasks",
-                        to="moderation.revision",
-                    ),
-                ),
-                (
-                    "ruling",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="tasks",
-                        to="moderation.ruling",
-                    ),
-                ),
-                (
-                    "subject",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="checks",
-                        to="moderation.decision",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="run",
+            name="user",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="version",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="runs",
+                to="inference.modelversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="difference",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="differences",
+                to="moderation.run",
+            ),
+        ),
+        migrations.AddField(
+            model_name="surveypost",
+            name="revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="surveypost",
+            name="survey",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="posts",
+                to="moderation.survey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="queue",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, to="moderation.queue"
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="tasks",
+                to="moderation.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="ruling",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="tasks",
+                to="moderation.ruling",
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="subject",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="checks",
+                to="moderation.decision",
+            ),
         ),
         migrations.AddField(
             model_name="review",
@@ -1224,238 +1658,79 @@ class Migration(migrations.Migration):
                 to="moderation.task",
             ),
         ),
-        migrations.CreateModel(
-            name="Appeal",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "revision",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, to="moderation.revision"
-                    ),
-                ),
-                (
-                    "task",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, to="moderation.task"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="appeal",
+            name="task",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, to="moderation.task"
+            ),
         ),
-        migrations.CreateModel(
-            name="WatchedThread",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("expires_at", models.DateTimeField()),
-                ("has_ended", models.BooleanField(default=False)),
-                ("thread_id", models.CharField(max_length=200)),
-                (
-                    "source",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to="moderation.source"
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="watchedthread",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to="moderation.source"
+            ),
         ),
-        migrations.CreateModel(
-            name="WatchTerm",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("expires_at", models.DateTimeField()),
-                ("has_ended", models.BooleanField(default=False)),
-                ("phrase", models.CharField(max_length=100)),
-                ("language", models.CharField(blank=True, max_length=8)),
-                ("exact", models.BooleanField(default=False)),
-                (
-                    "category",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to="annotations.term"
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="watchedthread",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+            ),
         ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("user.added", "Person added"),
-                            ("user.changed", "Role or access changed"),
-                            ("user.link_issued", "Password link issued"),
-                            ("key.added", "Key added"),
-                            ("key.rotated", "Key rotated"),
-                            ("key.revoked", "Key revoked"),
-                            ("user.signed_in", "Signed in"),
-                            ("user.sign_in_failed", "Sign-in refused"),
-                            ("user.signed_out", "Signed out"),
-                            ("user.password_set", "Password set"),
-                            ("model.deployed", "Model put live"),
-                            ("model.rolled_back", "Model rolled back"),
-                            ("model.discarded", "Candidate discarded"),
-                            ("training.started", "Training started"),
-                            ("training.cancelled", "Training cancelled"),
-                            ("label.confirmed", "Doubtful label confirmed"),
-                            ("label.withdrawn", "Doubtful label withdrawn"),
-                            ("term.saved", "Term saved"),
-                            ("queue.saved", "Queue saved"),
-                            ("routes.changed", "Routing changed"),
-                            ("controls.set", "Settings changed"),
-                            ("survey.drawn", "Sample drawn"),
-                            ("ruling.made", "Rule or bulk decision made"),
-                            ("ruling.ended", "Rule ended"),
-                            ("ruling.reversed", "Rule or bulk decision reversed"),
-                            ("watch.added", "Watch added"),
-                            ("watch.ended", "Watch ended"),
-                            ("post.edited", "Edited by its author"),
-                            ("scoring.failed", "Scoring failed"),
-                            ("post.decided", "Decided"),
-                            ("post.voted", "Voted"),
-                            ("decision.upheld", "Upheld"),
-                            ("decision.overturned", "Overturned"),
-                            ("decision.appealed", "Appealed"),
-                            ("gold.marked", "Marked as gold"),
-                            ("gold.unmarked", "No longer gold"),
-                            ("gold.answered", "Gold post answered"),
-                            ("post.escalated", "Escalated"),
-                            ("post.closed", "Closed unreviewed"),
-                            ("post.reopened", "Reopened"),
-                            ("post.erased", "Erased"),
-                            ("post.held", "Legal hold placed"),
-                            ("post.hold_lifted", "Legal hold lifted"),
-                            ("post.erasure_held", "Erasure put off by a hold"),
-                            ("labels.exported", "Labels exported"),
-                            ("export.downloaded", "Export downloaded"),
-                            ("export.deleted", "Export deleted"),
-                            ("dataset.frozen", "Dataset frozen"),
-                            ("file.imported", "File imported"),
-                        ],
-                        max_length=32,
-                    ),
-                ),
-                ("details", models.JSONField(default=dict)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "post",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="events",
-                        to="moderation.post",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["kind", "-id"], name="by_kind")],
-            },
+        migrations.AddField(
+            model_name="watchterm",
+            name="category",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to="annotations.term"
+            ),
         ),
-        migrations.CreateModel(
-            name="Audit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
+        migrations.AddField(
+            model_name="watchterm",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="key",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("source__isnull", False), ("user", None)),
+                    models.Q(("source", None), ("user__isnull", False)),
+                    _connector="OR",
                 ),
-                (
-                    "outcome",
-                    models.CharField(
-                        choices=[("upheld", "Upheld"), ("overturned", "Overturned")], max_length=16
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("drawn", models.BooleanField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="audits",
-                        to="moderation.decision",
-                    ),
-                ),
-                (
-                    "result",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="moderation.decision",
-                    ),
-                ),
-                (
-                    "review",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="moderation.review",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["outcome", "created_at"], name="by_outcome")],
-            },
+                name="key_has_one_owner",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["endpoint", "state", "due_at", "id"], name="due_deliveries"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["endpoint", "-id"], name="latest_deliveries"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["kind", "-id"], name="by_kind"),
+        ),
+        migrations.AddConstraint(
+            model_name="queue",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_default", True)),
+                fields=("is_default",),
+                name="one_default_queue",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="report",
+            constraint=models.UniqueConstraint(fields=("post", "reporter"), name="one_report"),
+        ),
+        migrations.AddIndex(
+            model_name="audit",
+            index=models.Index(fields=["outcome", "created_at"], name="by_outcome"),
         ),
         migrations.AddIndex(
             model_name="revision",
@@ -1483,6 +1758,50 @@ class Migration(migrations.Migration):
             model_name="prediction",
             constraint=models.UniqueConstraint(
                 fields=("revision", "version"), name="one_prediction_a_version"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["author", "-id"], name="by_author"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["thread_id", "-id"], name="by_thread"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("blind", True)), fields=["id"], name="random_share"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("held", True)), fields=["id"], name="held_posts"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("erased_at", None)), fields=["id"], name="unerased_posts"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.UniqueConstraint(fields=("external_id", "source"), name="post_id"),
+        ),
+        migrations.AddIndex(
+            model_name="outbox",
+            index=models.Index(
+                condition=models.Q(("position", None)), fields=["source", "id"], name="unpublished"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="outbox",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("position__isnull", False)),
+                fields=("source", "position"),
+                name="feed_position",
             ),
         ),
         migrations.AddConstraint(
@@ -1531,55 +1850,6 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_active", True)),
                 fields=("is_active",),
                 name="one_run_at_a_time",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="queue",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("is_default", True)),
-                fields=("is_default",),
-                name="one_default_queue",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="post",
-            index=models.Index(fields=["author", "-id"], name="by_author"),
-        ),
-        migrations.AddIndex(
-            model_name="post",
-            index=models.Index(fields=["thread_id", "-id"], name="by_thread"),
-        ),
-        migrations.AddIndex(
-            model_name="post",
-            index=models.Index(
-                condition=models.Q(("blind", True)), fields=["id"], name="random_share"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="post",
-            index=models.Index(
-                condition=models.Q(("held", True)), fields=["id"], name="held_posts"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="post",
-            index=models.Index(
-                condition=models.Q(("erased_at", None)), fields=["id"], name="unerased_posts"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="post",
-            constraint=models.UniqueConstraint(fields=("external_id", "source"), name="post_id"),
-        ),
-        migrations.AddConstraint(
-            model_name="key",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("source__isnull", False), ("user", None)),
-                    models.Q(("source", None), ("user__isnull", False)),
-                    _connector="OR",
-                ),
-                name="key_has_one_owner",
             ),
         ),
         migrations.AddIndex(

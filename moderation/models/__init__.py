@@ -1,13 +1,14 @@
 from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
 from moderation.models.exports import Export
-from moderation.models.history import Alert, Event, Outbox
+from moderation.models.history import Alert, Event
 from moderation.models.imports import BadRow, Import
 from moderation.models.people import Key, Role, Source, User, Wellbeing
-from moderation.models.posts import Post, Prediction, Revision
+from moderation.models.posts import Post, Prediction, Report, Revision
 from moderation.models.queues import Action, Queue, Route
 from moderation.models.supervision import Appeal, Audit, Gold
 from moderation.models.training import Difference, Doubt, LabelSweep, Run
 from moderation.models.watches import WatchedThread, WatchTerm
+from moderation.models.webhooks import Delivery, Endpoint, Feed, Outbox
 from moderation.models.work import Decision, Review, Task
 
 __all__ = [
@@ -18,10 +19,13 @@ __all__ = [
     "BadRow",
     "Controls",
     "Decision",
+    "Delivery",
     "Difference",
     "Doubt",
+    "Endpoint",
     "Event",
     "Export",
+    "Feed",
     "Gold",
     "Import",
     "Key",
@@ -30,6 +34,7 @@ __all__ = [
     "Post",
     "Prediction",
     "Queue",
+    "Report",
     "Review",
     "Revision",
     "Role",

@@ -43,6 +43,7 @@ SECTIONS: list[tuple[Any, Role, dict[str, Any]]] = [
         {
             "people": _("People"),
             "sources": _("Sources"),
+            "webhooks": _("Webhooks"),
             "taxonomy": _("Taxonomy"),
             "checks": _("Checks"),
             "log": _("Log"),

@@ -18,6 +18,7 @@ from moderation.pages.imports import urls as imports
 from moderation.pages.supervision import urls as supervision
 from moderation.pages.training import urls as training
 from moderation.pages.triage import urls as triage
+from moderation.pages.webhooks import urls as webhooks
 
 urlpatterns = [
     *datasets.urlpatterns,
@@ -25,6 +26,7 @@ urlpatterns = [
     *triage.urlpatterns,
     *imports.urlpatterns,
     *supervision.urlpatterns,
+    *webhooks.urlpatterns,
     path("", home.home, name="home"),
     path("figures/", home.figures, name="figures"),
     path("samples/", home.samples, name="samples"),

@@ -9,6 +9,7 @@ from inference.models import ModelVersion
 from inference.versions import serving
 from moderation.models import Prediction, Revision, Task
 from moderation.triage.sorting import triage
+from moderation.webhooks.outbox import announce_scores
 
 Scored = tuple[Revision, decoding.Prediction, ModelVersion]
 
@@ -27,7 +28,9 @@ def attach(scored: Sequence[Scored]) -> None:
             state=Revision.State.SCORED, lease_token=None, prediction=Subquery(made.values("id"))
         )
     tasks = Task.of_posts.filter(revision__in=[revision for revision, *_ in scored])
-    if any(revision.prediction_id for revision, *_ in scored):
+    if first := [revision.pk for revision, *_ in scored if not revision.prediction_id]:
+        announce_scores(first)
+    if len(first) < len(scored):
         tasks.update(subjects="")
     triage(list(tasks.values_list("id", flat=True)))
     # Asked under triage's lock, which a promotion takes too, so that none slips in unseen.

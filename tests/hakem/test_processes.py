@@ -30,7 +30,7 @@ def test_up_restarts_a_dead_worker_and_its_children_die_with_it(tmp_path):
         os.kill(worker, signal.SIGKILL)
         assert site.score("2", "good evening")["verdict"] == "none"
         running = children(site.process)
-        assert len(running) == 6
+        assert len(running) == 7
         site.process.kill()
         wait_for(lambda: not any(map(is_running, running)), 40)
 

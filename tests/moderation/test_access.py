@@ -65,6 +65,14 @@ GET    /sources/                            in  in 403 403 200
 POST   /sources/99/queueing/                in  in 403 403 404
 POST   /keys/99/rotation/                   in  in 404 404 404
 POST   /keys/99/revocation/                 in  in 404 404 404
+GET    /webhooks/                           in  in 403 403 200
+GET    /webhooks/99/                        in  in 403 403 404
+POST   /webhooks/99/test/                   in  in 403 403 404
+POST   /webhooks/99/switch/                 in  in 403 403 404
+POST   /webhooks/99/replay/                 in  in 403 403 404
+POST   /webhooks/99/replay/99/              in  in 403 403 404
+POST   /webhooks/99/rotation/               in  in 403 403 404
+POST   /webhooks/99/removal/                in  in 403 403 404
 GET    /taxonomy/                           in  in 403 403 200
 GET    /taxonomy/groups/                    in  in 403 403 200
 GET    /taxonomy/groups/kurds/              in  in 403 403 200
@@ -92,6 +100,9 @@ POST   /v1/moderations                     401 400 403 403 403
 POST   /v1alpha1/comments:analyze          401 400 403 403 403
 GET    /$discovery/rest                    200 200 200 200 200
 POST   /api/v1/appeals/                    401 400 403 403 403
+POST   /api/v1/reports/                    401 400 403 403 403
+POST   /api/v1/withdrawals/                401 400 403 403 403
+GET    /api/v1/events/                     401 200 403 403 403
 POST   /api/v1/reviews/                    401 403 204 204 204
 POST   /api/v1/decisions/99/audit/         401 403 403 404 404
 POST   /api/v1/reviews/99/audit/           401 403 403 404 404

@@ -59,12 +59,15 @@ def commands(port: int) -> dict[str, list[str]]:
     gunicorn += " --config=python:hakem.web"
     # CUDA does not survive a fork, so the worker is a single process.
     worker = "worker --pool=solo --without-mingle --without-gossip --without-heartbeat"
+    # These threads only wait for receivers, each for one.
+    threads = worker.replace("solo", "threads --concurrency=32")
     return {
         "web server": [*python, *gunicorn.split(), "--log-level=warning", "--no-control-socket"],
         "scoring worker": [*celery, *worker.split(), "--queues=scoring"],
         "chores worker": [*celery, *worker.split(), "--queues=chores"],
         "files worker": [*celery, *worker.split(), "--queues=files"],
         "training worker": [*celery, *worker.split(), "--queues=training"],
+        "webhooks worker": [*celery, *threads.split(), "--queues=webhooks"],
         "scheduler": [*celery, "beat"],
     }
 
