@@ -1,7 +1,7 @@
 """Two models on the same posts. Both get the same resamples, so their difference is paired."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -9,14 +9,14 @@ import numpy as np
 from annotations.label import TERM_FIELDS, Label
 from annotations.rows import Row
 from inference.decoding import Prediction
-from inference.evaluation.figures import Counts, Figure, Sample, f1, ratio
+from inference.evaluation.figures import Counts, Figure, Sample, f1
 from inference.evaluation.measures import character_counts, mentioned
 
 FLAGS = ("hate", "offensive")
 # Each head's weight in the overall figure.
 HEADS = {"hate": 4, "offensive": 4, "spans": 1, "categories": 1, "targets": 1, "groups": 1}
 FIGURES = ("overall", *HEADS, "intensity")
-# A head with fewer true cases than this is too noisy to count.
+# With fewer true cases than this, one post would swing a class's F1, so it does not count.
 FEWEST_CASES = 10
 
 
@@ -42,12 +42,13 @@ def compare_heads(cases: Sequence[Case]) -> dict[str, Contrast]:
     weights = _weights(counts[:, 0])
     if not weights.any():
         return {}
-    sample, known = Sample.of(counts), _known(counts[:, 0])
-    found = {"overall": _contrast(sample, lambda totals: _scores(totals) @ weights, len(cases))}
+    totals = Sample.of(counts).totals
+    found = {"overall": _contrast(_mean_f1(totals, weights), len(cases))}
     for index, name in enumerate(HEADS):
-        if weights[index]:
-            own = Sample(_scores(sample.totals)[..., index])
-            found[name] = _contrast(own, lambda scores: scores, int(known[index]))
+        if weights[index].any():
+            own = slice(index, index + 1)
+            posts = int(counts[:, 0, index, :, 2].any(1).sum())
+            found[name] = _contrast(_mean_f1(totals[:, :, own], weights[own]), posts)
     rated = [case for case in cases if case.row.label.offensive and case.row.label.intensity]
     if len(rated) >= FEWEST_CASES:
         found["intensity"] = _means([_nearness(case) for case in rated])
@@ -71,11 +72,17 @@ def compare_groups(cases: Sequence[Case]) -> dict[str, dict[str, Contrast]]:
     }
 
 
+def has_every_verdict(rows: Sequence[Row]) -> bool:
+    """Enough of each answer to each flag. Otherwise a model could gain by never flagging."""
+    counts = Counter((flag, getattr(row.label, flag)) for row in rows for flag in FLAGS)
+    return all(counts[flag, answer] >= FEWEST_CASES for flag in FLAGS for answer in (True, False))
+
+
 def quality(rows: Sequence[Row], predictions: Sequence[Prediction]) -> float:
     """One model's overall figure."""
     pairs = zip(rows, predictions, strict=True)
     counts = np.array([_counts(row.label, each.label) for row, each in pairs])
-    return round(float(_scores(counts.sum(0)) @ _weights(counts)), 4)
+    return round(float(_mean_f1(counts.sum(0), _weights(counts))), 4)
 
 
 def _counts(true: Label, predicted: Label) -> Counts:
@@ -94,21 +101,16 @@ def _counts(true: Label, predicted: Label) -> Counts:
     return counts
 
 
-def _scores(totals: Counts) -> Counts:
-    """A class that is neither true nor predicted has been got right."""
-    scores: Counts = np.where(totals[..., 1:].any(-1), f1(totals), 1).mean(-1)
-    return scores
-
-
-def _known(counts: Counts) -> Counts:
-    """For each head, how many posts have a true answer that is not empty."""
-    known: Counts = counts[..., 2].any(-1).sum(0)
-    return known
-
-
 def _weights(counts: Counts) -> Counts:
-    weights = np.array([*HEADS.values()], float) * (_known(counts) >= FEWEST_CASES)
-    return ratio(weights, np.full_like(weights, weights.sum()))
+    """(heads, 2), from each post's counts."""
+    cases = (counts[..., 2] > 0).sum(0)
+    weights: Counts = np.array([*HEADS.values()], float)[:, None] * (cases >= FEWEST_CASES)
+    return weights
+
+
+def _mean_f1(totals: Counts, weights: Counts) -> Counts:
+    mean: Counts = (f1(totals) * weights).sum((-2, -1)) / (weights.sum() or 1)
+    return mean
 
 
 def _nearness(case: Case) -> list[float]:
@@ -117,11 +119,11 @@ def _nearness(case: Case) -> list[float]:
 
 
 def _means(pairs: Sequence[Sequence[float]]) -> Contrast:
-    return _contrast(Sample.of(np.array(pairs, float)), lambda sums: sums / len(pairs), len(pairs))
+    return _contrast(Sample.of(np.array(pairs, float)).totals / len(pairs), len(pairs))
 
 
-def _contrast(sample: Sample, measure: Callable[[Counts], Counts], posts: int) -> Contrast:
-    values = Sample(measure(sample.totals))  # (resamples, models)
+def _contrast(figures: Counts, posts: int) -> Contrast:
+    values = Sample(figures)  # (resamples, models)
     return Contrast(
         posts=posts,
         live=values.figure(lambda both: both[:, 0]),

@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
-from inference.evaluation.comparison import Case, Contrast, compare_groups, compare_heads
+from inference.bundled import WRITTEN_IN
+from inference.evaluation.comparison import (
+    Case,
+    Contrast,
+    compare_groups,
+    compare_heads,
+    has_every_verdict,
+)
 
 FEWEST_LABELS = 100
-# With fewer of its own than this, a language is judged by the bundled check.
-FEWEST_A_LANGUAGE = 30
 LEAST_CHANCE = 0.8
 TOLERATED_LOSS = 0.01
 
@@ -19,6 +24,7 @@ class Comparison(TypedDict):
     heads: Heads
     languages: dict[str, Heads]
     bundled: dict[str, Heads]  # by language
+    checked: list[str]  # the languages that the bundled check judges
     groups: dict[str, dict[str, Contrast]]
 
 
@@ -33,6 +39,7 @@ def compare(site: Sequence[Case], bundled: Sequence[Case]) -> Comparison:
         heads=compare_heads(site) if site else {},
         languages=_by_language(site),
         bundled=_by_language(bundled),
+        checked=[name for name in WRITTEN_IN if not _can_judge(site, name)],
         groups=compare_groups(site),
     )
 
@@ -47,18 +54,17 @@ def refusals(comparison: Comparison) -> list[Refusal]:
     own = {name: heads["overall"] for name, heads in comparison["languages"].items()}
     found += [Refusal("language_worse", name) for name in own if is_clearly_worse(own[name])]
     for name, heads in comparison["bundled"].items():
-        if not has_own_labels(comparison, name) and is_clearly_worse(heads["overall"]):
+        if name in comparison["checked"] and is_clearly_worse(heads["overall"]):
             found.append(Refusal("check_worse", name))
     return found
 
 
-def has_own_labels(comparison: Comparison, language: str) -> bool:
-    heads = comparison["languages"].get(language)
-    return heads is not None and heads["overall"]["posts"] >= FEWEST_A_LANGUAGE
-
-
 def is_clearly_worse(contrast: Contrast) -> bool:
     return contrast["gain"]["high"] < 0 and contrast["gain"]["value"] < -TOLERATED_LOSS
+
+
+def _can_judge(site: Sequence[Case], language: str) -> bool:
+    return has_every_verdict([case.row for case in site if case.row.language == language])
 
 
 def _by_language(cases: Sequence[Case]) -> dict[str, Heads]:

@@ -1,14 +1,22 @@
 """Start and stop the rules that act without a person."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
-from inference.versions import Serving
+from annotations.language import LANGUAGES
+from inference.versions import Serving, serving
 from moderation.capacity.estimates import Thresholds
 from moderation.models import Action, Event, Ruling, Task, User
 from moderation.triage.controls import WAITING, hold_controls, mark_stale
+
+
+def thresholds_in_force(languages: Collection[str] = LANGUAGES) -> list[Ruling]:
+    """One that was set for a version which is not live is idle."""
+    active = list(Ruling.objects.filter(is_active=True, language__in=languages).order_by("id"))
+    versions = serving() if active else {}
+    return [each for each in active if each.version_id == versions[each.language].pk]
 
 
 @transaction.atomic

@@ -622,6 +622,7 @@ class Migration(migrations.Migration):
                 ("rivals", models.JSONField(default=dict)),
                 ("comparison", models.JSONField(null=True)),
                 ("details", models.JSONField(default=dict)),
+                ("displaced", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(

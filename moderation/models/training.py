@@ -45,6 +45,7 @@ class Run(models.Model):
     rivals = models.JSONField(default=dict)  # the id of what it was compared with, by language
     comparison = models.JSONField(null=True)
     details = models.JSONField(default=dict)  # which labels were used, and what thresholds would do
+    displaced = models.JSONField(default=list)  # the thresholds in force when it was promoted
 
     class Meta:
         constraints = (
@@ -81,7 +82,7 @@ class Doubt(models.Model):
 
 
 class LabelSweep(models.Model):
-    """How far the labels have been read for doubts since a deployment."""
+    """How far a deployment has read its language's labels for doubts."""
 
     deployment = models.OneToOneField(Deployment, models.CASCADE, related_name="+")
     last_label = models.BigIntegerField(default=0)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from inference.scorer import score_by_language
-from inference.versions import scorers_for, serving
+from inference.versions import Serving, scorers_for, serving
 from moderation.models import Revision, Task
 from moderation.scoring.storing import attach
 from moderation.triage.controls import hold_controls
@@ -33,7 +33,7 @@ def rescore_some() -> bool:
     scorers = scorers_for(versions)
     revisions = [
         each
-        for each in _claim()
+        for each in _claim(versions)
         if each.prediction and each.prediction.version_id != versions[each.language].pk
     ]
     texts, languages = (
@@ -54,9 +54,11 @@ def rescore_some() -> bool:
 
 
 @transaction.atomic
-def _claim() -> list[Revision]:
+def _claim(versions: Serving) -> list[Revision]:
     """Each gets one try. If that fails it keeps its prediction, which no threshold acts on."""
     hold_controls()
+    if serving() != versions:
+        return []
     tasks = dict(outdated().values_list("id", "revision")[:AT_ONCE])
     Task.objects.filter(pk__in=tasks).update(outdated=False)
     return list(_undecided(tasks.values()).select_related("prediction").defer("folded"))

@@ -8,6 +8,7 @@ from inference import decoding
 from inference.models import ModelVersion
 from inference.versions import serving
 from moderation.models import Prediction, Revision, Task
+from moderation.review.outcomes import lock_tasks
 from moderation.triage.sorting import triage
 from moderation.webhooks.outbox import announce_scores
 
@@ -15,7 +16,7 @@ Scored = tuple[Revision, decoding.Prediction, ModelVersion]
 
 
 def attach(scored: Sequence[Scored]) -> None:
-    """In a transaction. After a rollback, a revision gets back the prediction that it had."""
+    """Under the lock on the controls. After a rollback, a revision gets its old one back."""
     rows = (
         Prediction(revision=revision, version=version, value=prediction.to_json())
         for revision, prediction, version in scored
@@ -31,9 +32,10 @@ def attach(scored: Sequence[Scored]) -> None:
     if first := [revision.pk for revision, *_ in scored if not revision.prediction_id]:
         announce_scores(first)
     if len(first) < len(scored):
+        lock_tasks(tasks)
         tasks.update(subjects="")
     triage(list(tasks.values_list("id", flat=True)))
-    # Asked under triage's lock, which a promotion takes too, so that none slips in unseen.
+    # A promotion takes the same lock, so none slips in unseen.
     live = serving()
     if behind := [revision for revision, _, each in scored if each != live[revision.language]]:
         tasks.filter(revision__in=behind).update(outdated=True)

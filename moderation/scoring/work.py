@@ -11,6 +11,7 @@ from inference.versions import Serving, scorers_for, serving, unload
 from moderation.models import Revision
 from moderation.scoring.leases import lease_batch, release, still_leased
 from moderation.scoring.storing import attach
+from moderation.triage.controls import hold_controls
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ def _works(scorers: Mapping[str, Scorer]) -> bool:
 def store_predictions(
     batch: Sequence[Revision], predictions: Sequence[decoding.Prediction], versions: Serving
 ) -> None:
+    hold_controls()
     # A worker that froze past its lease must store nothing: another may have done the work.
     held = set(still_leased(batch).select_for_update(no_key=True).values_list("id", flat=True))
     attach(

@@ -6,13 +6,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from annotations.export import settled_labels
 from annotations.label import Label
 from annotations.language import OTHER
 from annotations.models import StoredLabel
+from annotations.splits import TEST
 from inference.decoding import Prediction
 from inference.models import Deployment
-from inference.scorer import score_by_language
-from inference.versions import scorers_for, served_by, serving
+from inference.versions import deployments, scorers_for, served_by, serving
 from moderation.models import Decision, Doubt, Event, LabelSweep, User
 from moderation.supervision.judges import took_part
 from moderation.triage.controls import hold_controls
@@ -23,65 +24,78 @@ AT_ONCE = 48
 SETTLING = timedelta(seconds=30)
 
 
+def doubtable() -> QuerySet[StoredLabel]:
+    """Mending only the test labels that the live model disputes would tilt the gate its way."""
+    own = settled_labels().filter(audited_at=None)
+    return own.exclude(example__split=TEST).order_by("id")
+
+
 def open_doubts(user: User) -> QuerySet[Doubt]:
-    """The surest first. An audited label has had its second look, and nobody checks their own."""
+    """The surest first. Nobody checks their own label."""
     own = Doubt.objects.filter(
         served_by(serving(), "label__example__language", "version"),
+        Exists(doubtable().filter(pk=OuterRef("label"), example__language__in=user.reads)),
         is_dismissed=False,
-        label__state=StoredLabel.State.SETTLED,
-        label__audited_at=None,
-        label__example__language__in=user.reads,
     )
     made = Decision.objects.filter(took_part(user), training_label=OuterRef("label"))
     return own.exclude(Exists(made)).order_by("-confidence", "id")
 
 
-def unread_labels() -> QuerySet[StoredLabel]:
-    sweep = LabelSweep.objects.filter(deployment=Deployment.objects.latest("id")).first()
-    return StoredLabel.objects.filter(pk__gt=sweep.last_label if sweep else 0).order_by("id")
+def is_reading() -> bool:
+    return _next_sweep() is not None
 
 
 def doubt_some() -> bool:
     """Read the next few labels. False if there were none."""
-    deployment, versions = Deployment.objects.latest("id"), serving()
-    unread = unread_labels().filter(created_at__lt=timezone.now() - SETTLING)
-    if not (labels := list(unread.select_related("example")[:AT_ONCE])):
+    if not (due := _next_sweep()):
         return False
-    readable = [each for each in labels if each.example.language != OTHER]
+    sweep, newest = due
+    language, version = sweep.deployment.language, sweep.deployment.version
+    unread = doubtable().filter(pk__gt=sweep.last_label, pk__lte=newest, example__language=language)
+    labels = list(unread.select_related("example")[:AT_ONCE])
+    versions = serving()
+    if versions[language] != version:
+        return True
     predictions = {
         each: Prediction.from_json(each.predicted)
-        for each in readable
-        if each.predicted and each.model_version == versions[each.example.language].name
+        for each in labels
+        if each.predicted and each.model_version == version.name
     }
-    rest = [each for each in readable if each not in predictions]
-    texts, languages = [e.example.text for e in rest], [e.example.language for e in rest]
-    predictions |= zip(
-        rest, score_by_language(scorers_for(versions), texts, languages), strict=True
-    )
+    rest = [each for each in labels if each not in predictions]
+    scored = scorers_for(versions)[language].score([each.example.text for each in rest])
     doubts = [
-        Doubt(
-            label=each,
-            version=versions[each.example.language],
-            prediction=own.to_json(),
-            confidence=against,
-        )
-        for each, own in predictions.items()
+        Doubt(label=each, version=version, prediction=own.to_json(), confidence=against)
+        for each, own in (*predictions.items(), *zip(rest, scored, strict=True))
         if (against := contradiction(Label.from_json(each.value), own)) >= CONFIDENT
     ]
-    with transaction.atomic():
-        # Erasure takes this lock too, so the labels that remain now will outlast the insert.
-        hold_controls()
-        remaining = set(StoredLabel.objects.filter(pk__in=[each.label_id for each in doubts]))
-        Doubt.objects.bulk_create(
-            [each for each in doubts if each.label in remaining],
-            update_conflicts=True,
-            unique_fields=["label"],
-            update_fields=["version", "prediction", "confidence"],
-        )
-        LabelSweep.objects.update_or_create(
-            deployment=deployment, defaults={"last_label": labels[-1].pk}
-        )
+    _store(doubts, sweep.deployment, labels[-1].pk if len(labels) == AT_ONCE else newest)
     return True
+
+
+def _next_sweep() -> tuple[LabelSweep, int] | None:
+    """A language whose version has labels to read, and the id to read up to."""
+    old_enough = StoredLabel.objects.filter(created_at__lt=timezone.now() - SETTLING)
+    newest = old_enough.order_by("id").values_list("id", flat=True).last() or 0
+    live = [each for language, each in deployments().items() if language != OTHER]
+    read = dict(
+        LabelSweep.objects.filter(deployment__in=live).values_list("deployment", "last_label")
+    )
+    sweeps = (LabelSweep(deployment=each, last_label=read.get(each.pk, 0)) for each in live)
+    return next(((sweep, newest) for sweep in sweeps if sweep.last_label < newest), None)
+
+
+@transaction.atomic
+def _store(doubts: list[Doubt], deployment: Deployment, last_label: int) -> None:
+    # Erasure takes this lock too, so the labels that remain now will outlast the insert.
+    hold_controls()
+    remaining = set(StoredLabel.objects.filter(pk__in=[each.label_id for each in doubts]))
+    Doubt.objects.bulk_create(
+        [each for each in doubts if each.label in remaining],
+        update_conflicts=True,
+        unique_fields=["label"],
+        update_fields=["version", "prediction", "confidence"],
+    )
+    LabelSweep.objects.update_or_create(deployment=deployment, defaults={"last_label": last_label})
 
 
 def contradiction(label: Label, prediction: Prediction) -> float:

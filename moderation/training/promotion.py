@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 from inference.evaluation.gate import Refusal, refusals
 from inference.models import ModelVersion
 from inference.versions import Serving, deploy, serving, withdraw
+from moderation.capacity.rulings import thresholds_in_force
 from moderation.models import Event, Run, User
 from moderation.policy.wording import LANGUAGE_NAMES
 from moderation.scoring.rescoring import mark_outdated
-from moderation.training.thresholds import carry_over, once_set_for, thresholds_of
+from moderation.training.thresholds import bring_back, carry_over
 from moderation.triage.controls import hold_controls
 
 
@@ -24,7 +25,10 @@ def is_live(run: Run, versions: Serving) -> bool:
 
 
 def is_outdated(run: Run, versions: Serving) -> bool:
-    return any(run.rivals.get(name) != versions[name].pk for name in run.languages)
+    """Whether its page no longer shows what a promotion would change."""
+    shown = {each["ruling"] for each in run.details["thresholds"]}
+    is_unseen = any(each.pk not in shown for each in thresholds_in_force(run.languages))
+    return is_unseen or any(run.rivals[name] != versions[name].pk for name in run.languages)
 
 
 @transaction.atomic
@@ -38,9 +42,13 @@ def promote(run: Run, *, by: User | None, reason: str = "", keep_thresholds: boo
     if is_live(run, before):
         return
     if is_outdated(run, before):
-        raise ValidationError(_("The live model has changed since. Compare again first."))
+        raise ValidationError(
+            _("The live model or a threshold has changed since. Compare again first.")
+        )
     if (refused := objections(run)) and not reason.strip():
         raise ValidationError(refused)
+    thresholds = thresholds_in_force(run.languages)
+    Run.objects.filter(pk=run.pk).update(displaced=[each.pk for each in thresholds])
     deploy(run.version, run.languages)
     details = {"version": run.version.name, "languages": run.languages, "run": run.pk}
     if refused:
@@ -48,8 +56,7 @@ def promote(run: Run, *, by: User | None, reason: str = "", keep_thresholds: boo
         details |= {"overrode": overridden, "reason": reason.strip()}
     Event.objects.create(kind=Event.Kind.MODEL_DEPLOYED, user=by, details=details)
     if keep_thresholds:
-        shown = {each["ruling"] for each in run.details["thresholds"]}
-        carry_over([each for each in thresholds_of(before) if each.pk in shown], serving(), by=by)
+        carry_over(thresholds, serving(), by=by)
     mark_outdated(run.languages)
 
 
@@ -57,13 +64,11 @@ def promote(run: Run, *, by: User | None, reason: str = "", keep_thresholds: boo
 def roll_back(version: ModelVersion, *, by: User | None) -> Serving:
     """Returns what now serves its languages: nothing, if it was not live or had no forerunner."""
     hold_controls()
-    rulings = thresholds_of(serving())
     if restored := withdraw(version):
         names = {language: each.name for language, each in restored.items()}
         details = {"version": version.name, "restored": names}
         Event.objects.create(kind=Event.Kind.MODEL_ROLLED_BACK, user=by, details=details)
-        own = [each for each in rulings if each.language in restored]
-        carry_over(once_set_for(own, restored), restored, by=by)
+        bring_back([pk for run in version.runs.all() for pk in run.displaced], restored, by=by)
         mark_outdated(restored)
     return restored
 

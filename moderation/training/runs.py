@@ -12,7 +12,7 @@ from annotations.export import settled_labels
 from annotations.language import LANGUAGES, OTHER
 from annotations.models import Dataset
 from inference.storage import delete_files
-from inference.versions import live_version, serving
+from inference.versions import serving
 from moderation.datasets.filters import Filters
 from moderation.datasets.freezing import freeze
 from moderation.models import Event, Run, User
@@ -37,13 +37,14 @@ def request_run(
         raise ValidationError(_("The effort must be from 0.01 to 20."))
     _require_idle()
     scope = [each for each in LANGUAGES if each in languages] or usual_languages()
+    base, *others = {serving()[language] for language in scope}
+    if others:
+        raise ValidationError(_("Different versions serve these languages. Train them apart."))
     if not dataset and settled_labels().exists():
         dataset = freeze(DATASET_NAME, Filters(), by=by)
     if not dataset or not entries(dataset, "train", scope).exists():
         raise ValidationError(_("There are no training labels in these languages yet."))
-    run = Run(
-        dataset=dataset, base=live_version(scope[0]), languages=scope, encoder=encoder.strip()
-    )
+    run = Run(dataset=dataset, base=base, languages=scope, encoder=encoder.strip())
     run.effort, run.user = effort, by
     run.save()
     details = {"run": run.pk, "dataset": dataset.pk, "encoder": run.encoder or None}

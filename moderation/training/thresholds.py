@@ -9,24 +9,18 @@ from inference.decoding import Prediction
 from inference.evaluation.comparison import Case
 from inference.scorer import Scorer
 from inference.versions import Serving
-from moderation.capacity.rulings import replace_ruling
+from moderation.capacity.rulings import replace_ruling, thresholds_in_force
 from moderation.models import Action, Queue, Revision, Ruling, Source, User
 from moderation.triage.placing import catches
 
 RECENT_POSTS = 500
 
 
-def thresholds_of(versions: Serving) -> list[Ruling]:
-    """Those in force for these versions, and not idle."""
-    active = Ruling.objects.filter(is_active=True, language__in=versions).order_by("id")
-    return [each for each in active if each.version_id == versions[each.language].pk]
-
-
 def preview_thresholds(
     rivals: Serving, candidate: Scorer, tested: Sequence[Case]
 ) -> list[dict[str, Any]]:
     """For each, and for both models: the recent posts that it takes, and its errors on the test."""
-    rulings, policy = thresholds_of(rivals), Queue.objects.get(is_default=True).policy
+    rulings, policy = thresholds_in_force(rivals), Queue.objects.get(is_default=True).policy
     recent = {name: _recent(name, rivals, candidate) for name in {r.language for r in rulings}}
     previews = []
     for ruling in rulings:
@@ -52,18 +46,16 @@ def carry_over(rulings: Collection[Ruling], versions: Serving, *, by: User | Non
         )
 
 
-def once_set_for(rulings: Collection[Ruling], versions: Serving) -> list[Ruling]:
-    """Those that were carried over from these versions, at the same score."""
-    return [
+def bring_back(displaced: Collection[int], restored: Serving, *, by: User | None) -> None:
+    """The restored versions' thresholds return, except where someone has ended automation."""
+    active = Ruling.objects.filter(is_active=True, language__in=restored)
+    slots = set(active.values_list("kind", "language"))
+    earlier = [
         each
-        for each in rulings
-        if Ruling.objects.filter(
-            kind=each.kind,
-            language=each.language,
-            score=each.score,
-            version=versions[each.language],
-        ).exists()
+        for each in Ruling.objects.filter(pk__in=displaced).order_by("id")
+        if (each.kind, each.language) in slots and each.version_id == restored[each.language].pk
     ]
+    carry_over(earlier, restored, by=by)
 
 
 def _recent(language: str, rivals: Serving, candidate: Scorer) -> list[Case]:

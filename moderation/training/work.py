@@ -61,7 +61,10 @@ def _train(run: Run) -> None:
     )
     _report(run, details={"lessons": len(course.lessons), "dev": len(course.dev)})
     _follow(run, retrain(course, workshop(run), settings.MODEL_DEVICE))
-    _report(run, version=store_version(workshop(run), f"run{run.pk}"), attempts=0)
+    version = store_version(workshop(run), f"run{run.pk}")
+    # If it has just been cancelled, its page must still offer to discard the files.
+    Run.objects.filter(pk=run.pk, state=Run.State.CANCELLED).update(version=version)
+    _report(run, version=version, attempts=0)
 
 
 def _follow(run: Run, progress: Iterator[Progress]) -> None:

@@ -23,7 +23,9 @@ def close_old() -> bool:
     old = riskiest_first().filter(
         subject=None, queued_at__lt=cutoff, score__lt=ruling.score, severe=False
     )
-    unwanted = old.filter(reason="", needs_person=False, stale=False, revision__post__decision=None)
+    unwanted = old.filter(
+        reason="", needs_person=False, stale=False, outdated=False, revision__post__decision=None
+    )
     locked = unwanted.select_for_update(skip_locked=True, of=["self"])
     posts = dict(locked.values_list("id", "revision__post")[:AT_ONCE])
     Task.objects.filter(pk__in=posts).update(

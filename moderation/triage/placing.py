@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from annotations.label import Label, sorted_terms
+from moderation.capacity.rulings import thresholds_in_force
 from moderation.models import Action, Controls, Decision, Revision, Ruling, Source, Task
 from moderation.triage.risk import VOTED_ON, risk
 from moderation.triage.routing import Router
@@ -25,8 +26,7 @@ class Placer:
         self.router = Router()
         self.watchlist = watchlist()
         self.threads = set(active_threads().values_list("source", "thread_id"))
-        kinds = () if controls.paused else (Ruling.Kind.ALLOW, Ruling.Kind.HIDE)
-        self.thresholds = list(Ruling.objects.filter(is_active=True, kind__in=kinds))
+        self.thresholds = [] if controls.paused else thresholds_in_force()
 
     def place(self, task: Task) -> Decision | None:
         """Changes the task without saving it. Returns the automatic decision, if there is one."""

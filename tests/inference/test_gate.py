@@ -29,6 +29,10 @@ def cases(count, live_errors, candidate_errors, language="en"):
     ]
 
 
+def alike(count, true, live, candidate, language="en"):
+    return [Case(Row(n, "text", true, language), live, candidate) for n in range(count)]
+
+
 def reasons(site, bundled=()):
     return [" ".join(each).strip() for each in refusals(compare(site, bundled))]
 
@@ -57,14 +61,32 @@ def test_a_gain_that_may_well_be_chance_is_no_gain():
 
 def test_a_languages_own_labels_outrank_the_bundled_check():
     english, check = cases(200, range(60), ()), cases(100, (), range(30), "tr")
-    assert reasons(english + cases(29, (), (), "tr"), check) == ["check_worse tr"]
-    assert reasons(english + cases(30, (), (), "tr"), check) == []
+    calm = alike(10, HARMLESS, said(False), said(False), "tr")
+    hate = alike(10, Label(True, True), *[said(True, hate=True)] * 2, "tr")
+    assert reasons(english + calm + hate[1:], check) == ["check_worse tr"]
+    assert reasons(english + calm + hate, check) == []
+
+
+@pytest.mark.parametrize(("is_swapped", "found"), [(False, ["no_better"]), (True, [])])
+def test_a_few_false_cries_of_hate_weigh_less_than_much_missed_abuse(is_swapped, found):
+    rude, order = Label(False, True), -1 if is_swapped else 1
+    own = alike(100, HARMLESS, said(False), said(False)) + alike(57, rude, said(True), said(True))
+    own += alike(40, rude, *(said(True), said(False))[::order])
+    own += alike(3, rude, *(said(True, hate=True), said(True))[::order])
+    assert reasons(own)[:1] == found
+
+
+def test_harmless_labels_alone_cannot_pass_a_model_that_flags_nothing():
+    own = alike(100, HARMLESS, said(False), said(False)) + alike(
+        20, HARMLESS, said(True), said(False)
+    )
+    assert reasons(own, cases(100, (), range(1, 100, 2))) == ["check_worse en"]
 
 
 def test_learning_only_a_new_group_is_a_gain():
     true = Label(True, True, groups=("druze",))
     live, new = said(True, hate=True), said(True, hate=True, groups=["druze"])
-    own = [Case(Row(n, "text", true, "en"), live, new) for n in range(20)]
+    own = alike(20, true, live, new)
     assert reasons(own + cases(100, (), ())) == []
 
 

@@ -11,7 +11,7 @@ from moderation.models import Doubt, Role, Task
 from moderation.pages.access import SignedInRequest, requires
 from moderation.review.outcomes import upheld
 from moderation.supervision.comparison import Side, compare
-from moderation.training.doubts import open_doubts, settle_doubt, unread_labels
+from moderation.training.doubts import is_reading, open_doubts, settle_doubt
 from moderation.wellbeing.limits import is_shielded_from
 
 SHOWN = 30
@@ -41,7 +41,7 @@ def doubts(request: SignedInRequest) -> HttpResponse:
     context = {
         "rows": rows,
         "count": readable[:MOST_COUNTED].count(),
-        "unread": unread_labels()[:MOST_COUNTED].count(),
+        "is_reading": is_reading(),
         "most_counted": MOST_COUNTED,
         "is_shielded": is_shielded_from(user, Task()),
     }

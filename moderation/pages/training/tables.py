@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotations.models import Term
 from inference.evaluation.comparison import FIGURES, Contrast
-from inference.evaluation.gate import has_own_labels, is_clearly_worse
+from inference.evaluation.gate import is_clearly_worse
 from moderation.figures.estimates import share
 from moderation.figures.tables import Column, Table
 from moderation.models import Ruling, Run
@@ -76,7 +76,7 @@ def comparison_tables(run: Run) -> dict[str, list[Section]]:
     bundled = [
         Line(
             LANGUAGE_NAMES[name]
-            if has_own_labels(comparison, name)
+            if name not in comparison["checked"]
             else decides % {"language": LANGUAGE_NAMES[name]},
             heads["overall"],
         )
@@ -84,7 +84,7 @@ def comparison_tables(run: Run) -> dict[str, list[Section]]:
     ]
     note = _(
         "Model-written posts, harmless and abusive. "
-        "They decide for a language with under 30 test labels."
+        "They decide for a language with too few test labels of some verdict."
     )
     check = [Section(_("Bundled check"), note, bundled)] if bundled else []
     return {"heads": site + check, "groups": _groups(comparison["groups"])}

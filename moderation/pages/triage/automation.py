@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from inference.versions import serving
-from moderation.capacity.rulings import end_rulings, set_closing, spot_checks
+from moderation.capacity.rulings import end_rulings, set_closing, spot_checks, thresholds_in_force
 from moderation.models import (
     Controls,
     Role,
@@ -16,7 +15,6 @@ from moderation.models import (
 )
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import percent
-from moderation.training.thresholds import thresholds_of
 from moderation.triage.controls import set_controls
 
 
@@ -40,7 +38,7 @@ def automation(request: SignedInRequest) -> HttpResponse:
     context = {
         "controls": Controls.objects.get(),
         "rulings": [(ruling, spot_checks(ruling)) for ruling in active],
-        "in_force": thresholds_of(serving()),
+        "in_force": thresholds_in_force(),
         "form": form,
     }
     return render(request, "triage/automation.html", context)

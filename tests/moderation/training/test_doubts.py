@@ -28,6 +28,7 @@ def test_only_confident_contradictions_are_listed_the_surest_first(supervisor):
     rows = {"an idiot": HARMLESS, "a cat": rude, "a dog": HARMLESS, "you idiot": rude}
     import_rows([(text, label, "train") for text, label in rows.items()])
     import_rows([("ты idiot", HARMLESS, "train")], "other")
+    import_rows([("a tested idiot", HARMLESS, "test")])
     assert list(listed(supervisor)) == ["a cat", "an idiot"]
 
 

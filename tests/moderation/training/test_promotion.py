@@ -10,15 +10,18 @@ from inference import versions
 from inference.models import ModelVersion
 from inference.storage import DamagedModelError, folder_of
 from inference.versions import install_starter, live_version, serving
-from moderation.models import Event, Prediction, Queue, Ruling
+from moderation.capacity.rulings import set_closing, thresholds_in_force
+from moderation.models import Event, Prediction, Queue, Ruling, User
 from moderation.scoring.leases import lease_batch
-from moderation.scoring.rescoring import outdated
+from moderation.scoring.rescoring import mark_outdated, outdated
 from moderation.scoring.work import store_predictions
 from moderation.tasks import score
 from moderation.training.leases import lease_run
 from moderation.training.promotion import objections, promote, roll_back
 from moderation.training.work import carry_out
 from moderation.triage.chores import catch_up
+from moderation.triage.closing import close_old
+from moderation.triage.controls import set_controls
 from moderation.triage.queues import save_queue
 from tests.helpers import NONE, THREAT, arrive, automate, prediction
 from tests.training import import_rows, slur_rows
@@ -107,6 +110,8 @@ def test_languages_can_be_served_by_different_versions(labels, train, forum):
     assert scored(forum, "tr") == (live_version("tr").name, "none")
     import_rows([("merhaba", HARMLESS, "train")], "tr")
     assert train("x").languages == ["tr", "ar", "mixed", "other"]
+    with pytest.raises(ValidationError, match="Different versions"):
+        train(languages=["en", "tr"])
 
 
 def test_rollbacks_go_back_one_version_at_a_time(labels, train):
@@ -190,6 +195,50 @@ def test_thresholds_act_on_a_new_version_only_if_kept(labels, train, forum, keep
     send(forum, "2", "you idiot")
     assert forum.states("2") == ["hide"]
     assert Ruling.objects.filter(is_active=True).count() == 2
+
+
+def test_a_rollback_brings_back_the_thresholds_that_nobody_has_ended(labels, train, admin):
+    automate(allow=0.1, hide=0.9)
+    promote(run := train(), by=None)
+    automate(allow=None, hide=0.95)
+    roll_back(run.version, by=None)
+    assert [(each.kind, each.score) for each in thresholds_in_force()] == [("hide", 0.9)]
+
+
+def test_a_withdrawn_versions_scores_decide_and_close_nothing(labels, train, forum):
+    promote(run := train(), by=None)
+    automate()
+    admin = User.objects.get(username="admin")
+    set_controls(paused=True, by=admin)
+    send(forum, "rude")
+    send(forum, "calm", "good day")
+    roll_back(run.version, by=None)
+    set_closing(hours=0, below=0.1, by=admin)
+    set_controls(paused=False, by=admin)
+    catch_up()
+    close_old()
+    assert forum.states("rude", "calm") == ["queued", "queued"]
+
+
+def test_a_threshold_that_the_page_did_not_show_needs_a_new_comparison(labels, train):
+    run = train()
+    automate()
+    with pytest.raises(ValidationError, match="Compare again"):
+        promote(run, by=None, keep_thresholds=True)
+
+
+def test_a_rollback_during_rescoring_strands_no_post(labels, train, forum, monkeypatch):
+    promote(run := train(), by=None)
+    send(forum, "1")
+    mark_outdated(["en"])
+
+    def loaded_just_before_a_rollback(wanted):
+        roll_back(run.version, by=None)
+        return versions.scorers_for(wanted)
+
+    monkeypatch.setattr("moderation.scoring.rescoring.scorers_for", loaded_just_before_a_rollback)
+    score()
+    assert scored(forum, "1") == (live_version().name, "none")
 
 
 def test_a_worker_elsewhere_gets_the_files_from_the_storage(
