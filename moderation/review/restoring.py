@@ -23,6 +23,11 @@ KEPT = (
 
 def restore(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
     """The tasks must be locked. A post that had no decision before goes to people."""
+    reopen(reinstate(tasks), by=by, **details)
+
+
+def reinstate(tasks: Sequence[Task]) -> list[Task]:
+    """Returns those whose posts are left undecided, which the caller must queue."""
     revisions = [task.revision_id for task in tasks]
     history = Decision.objects.filter(revision__in=revisions).in_bulk()
     kept = set(upheld().filter(revision__in=revisions).values_list("id", flat=True))
@@ -39,9 +44,9 @@ def restore(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
             undecided.append(task)
     settle(restored, Outbox.Cause.UNDONE)
     unsettle(withdrawn)
-    reopen(undecided, by=by, **details)
     # A report or a watch may have come for them meanwhile.
     Task.of_posts.filter(revision__in=revisions).update(stale=True)
     automatic = [decision.revision_id for decision in restored if not decision.user_id]
     done = Task.of_posts.filter(revision__in=automatic, state=Task.State.DONE)
     done.update(state=Task.State.AUTOMATED)
+    return undecided

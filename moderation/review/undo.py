@@ -12,7 +12,7 @@ from moderation.review.decisions import lock_post
 from moderation.review.errors import ConflictError
 from moderation.review.leases import held_by, lock, open_review, set_state
 from moderation.review.outcomes import lock_tasks, reopen, unsettle, upheld
-from moderation.review.restoring import restore
+from moderation.review.restoring import reinstate, restore
 from moderation.supervision.audits import refresh_audited, standing_audits
 from moderation.supervision.votes import votes_on
 from moderation.triage.controls import hold_controls
@@ -55,6 +55,8 @@ def _withdraw(task: Task, review: Review) -> None:
     if task.subject_id:
         restore(resting, by=review.user_id, review=review.pk)
     else:
+        # A report or a watch brought back a decided post, whose earlier decision stands again.
+        reinstate(resting)
         reopen([each for each in resting if each != task], by=review.user_id, review=review.pk)
     unsettle([*made, *copies])
 

@@ -5,8 +5,18 @@ from django.db.models import F
 
 from annotations.export import settled_labels
 from moderation.models import Decision, Review
-from tests.events import told
-from tests.helpers import INSULT, queue_predicted, run_out_leases, signed_in, store_scores
+from moderation.triage.chores import catch_up
+from tests.events import end_grace, feed, told
+from tests.helpers import (
+    INSULT,
+    NONE,
+    arrive,
+    automate,
+    queue_predicted,
+    run_out_leases,
+    signed_in,
+    store_scores,
+)
 
 
 def age_decisions(**time):
@@ -97,3 +107,22 @@ def test_removing_for_another_reason_makes_no_label(forum, first, review):
 def test_a_released_post_is_free_at_once(first, second, review):
     first.do(review, "release")
     assert second.lease_all() == ["1"]
+
+
+@pytest.mark.parametrize(("seconds", "heard"), [(0, ["hide"]), (6, ["hide", "allow", "hide"])])
+def test_undoing_a_second_review_restores_the_decision_before(forum, first, seconds, heard):
+    automate()
+    for id in "12":
+        arrive(forum, id, 0.99, "you idiot")
+        forum.post("/api/v1/reports/", {"id": id, "reporter": "ali"})
+    catch_up()
+    review = first.lease(copies=True).json()
+    first.decide(review, NONE | {"grace": True, "copies": True})
+    age_decisions(seconds=seconds)
+    first.do(first.do(review, "undo").json(), "release")
+    end_grace()
+    catch_up()
+    events = [event["data"] for event in feed(forum)["events"]]
+    for id in "12":
+        assert [each["action"] for each in events if each["post_id"] == id] == heard
+    assert (forum.states("1", "2"), sorted(first.lease_all())) == (["hide"] * 2, ["1", "2"])
