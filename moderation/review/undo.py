@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from moderation.models import Audit, Decision, Event, Post, Review, Task
+from moderation.models.work import IS_PRESENT
 from moderation.review.decisions import lock_post
 from moderation.review.errors import ConflictError
 from moderation.review.leases import held_by, lock, open_review, set_state
@@ -58,7 +59,10 @@ def _withdraw(task: Task, review: Review) -> None:
         # A report or a watch brought back a decided post, whose earlier decision stands again.
         reinstate(resting)
         reopen([each for each in resting if each != task], by=review.user_id, review=review.pk)
-    unsettle([*made, *copies])
+    # Once its source has heard it, a withdrawn or erased copy keeps its decision.
+    told = Decision.objects.filter(lead__in=made, announce_at__lte=timezone.now())
+    final = set(told.exclude(IS_PRESENT).values_list("id", flat=True))
+    unsettle([each for each in (*made, *copies) if each.pk not in final])
 
     if any(each.role == Decision.Role.VOTE for each in made):
         task.kind = Task.Kind.OPINION if votes_on(task.revision_id) else Task.Kind.REVIEW

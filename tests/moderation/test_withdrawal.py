@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from moderation.models import Post, Task
 from moderation.triage.chores import catch_up
-from tests.events import told
+from tests.events import end_grace, told
 from tests.helpers import INSULT, arrive, automate, draw, settled, store_scores
 
 
@@ -85,3 +85,17 @@ def test_deleting_a_held_post_withdraws_it_meanwhile(forum, first, admin):
 
 def test_a_source_withdraws_only_its_own_posts(source, review):
     assert withdraw(source("other")).status_code == 404
+
+
+@pytest.mark.parametrize(("is_told", "action"), [(True, "hide"), (False, None)])
+def test_an_undo_leaves_a_withdrawn_copy_as_its_source_knows_it(forum, first, is_told, action):
+    for id in "12":
+        arrive(forum, id, 0.8, "you idiot")
+    review = first.lease(copies=True).json()
+    first.decide(review, INSULT | {"copies": True, "grace": not is_told})
+    withdraw(forum, "2")
+    assert first.do(review, "undo").status_code == 201
+    end_grace()
+    assert (forum.read("2")["decision"] or {}).get("action") == action
+    assert ("post.closed", "withdrawn", action) in told(forum)
+    assert settled() == []
