@@ -92,7 +92,8 @@ def _classify(row: Incoming, wording: str, post: Post, earlier: Sequence[str]) -
     if post.withdrawn_at:
         # Anything but a later edit may be a late retry, which must not bring it back.
         since = max(post.withdrawn_at, post.edited_at or post.withdrawn_at)
-        return "edited" if row.edited_at and row.edited_at > since else "withdrawn"
+        is_later = row.edited_at and row.edited_at > since
+        return "edited" if is_later and not post.erasure_due else "withdrawn"
     written_at = row.edited_at or row.created_at
     if wording == earlier[-1] or (written_at and post.edited_at and written_at < post.edited_at):
         return "unchanged"

@@ -99,3 +99,11 @@ def test_an_undo_leaves_a_withdrawn_copy_as_its_source_knows_it(forum, first, is
     assert (forum.read("2")["decision"] or {}).get("action") == action
     assert ("post.closed", "withdrawn", action) in told(forum)
     assert settled() == []
+
+
+def test_no_edit_brings_back_a_post_whose_erasure_waits_for_a_hold(forum, admin):
+    arrive(forum, "1", 0.8)
+    admin.post(f"/posts/{Post.objects.get().pk}/hold/")
+    forum.delete("/api/v1/posts/1/")
+    edit = {"id": "1", "text": "more", "edited_at": timezone.now() + timedelta(seconds=1)}
+    assert (forum.send(edit).data["outcome"], forum.states("1")) == ("withdrawn", ["withdrawn"])
