@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from moderation.models.people import Source
 from moderation.models.posts import Post, Prediction, Revision
+from moderation.models.queues import Action
 from moderation.models.work import Decision
 
 
@@ -75,6 +76,13 @@ class Outbox(models.Model):
                 name="feed_position",
             ),
         )
+
+    @property
+    def is_outdated(self) -> bool:
+        """What cleared an old wording must never reach an edited post."""
+        allows = self.decision is not None and self.decision.action == Action.ALLOW
+        is_old = self.revision_id != self.post.revision_id
+        return is_old and (allows or self.type == self.Type.SCORED)
 
 
 class Endpoint(models.Model):

@@ -12,7 +12,7 @@ from django.utils import timezone
 from rest_framework.renderers import JSONRenderer
 
 from moderation.api.events import bodies_of
-from moderation.models import Action, Delivery, Endpoint, Event, Outbox
+from moderation.models import Delivery, Endpoint, Event
 from moderation.webhooks.feed import RELATED, UNREAD
 from moderation.webhooks.leases import lease, release, sendable, still_leased
 from moderation.webhooks.sending import Attempt, Message, send
@@ -38,20 +38,13 @@ def _deliver_some(id: int) -> bool:
     due = sendable().filter(endpoint=endpoint).order_by("due_at", "id")
     due = due.select_related(*(f"event__{name}" for name in RELATED))
     found = list(due.defer(*(f"event__{name}" for name in UNREAD))[:AT_ONCE])
-    outdated = [each.pk for each in found if each.event and _is_outdated(each.event)]
+    outdated = [each.pk for each in found if each.event and each.event.is_outdated]
     Delivery.objects.filter(pk__in=outdated).update(state=Delivery.State.OUTDATED)
     if batch := _one_a_post([each for each in found if each.pk not in outdated]):
         _record(endpoint, batch, send(endpoint.url, _messages(endpoint, batch)))
     else:
         release(endpoint)
     return bool(found)
-
-
-def _is_outdated(event: Outbox) -> bool:
-    """What cleared an old wording must never reach an edited post."""
-    allows = event.decision is not None and event.decision.action == Action.ALLOW
-    is_old = event.revision_id != event.post.revision_id
-    return is_old and (allows or event.type == Outbox.Type.SCORED)
 
 
 def _one_a_post(deliveries: Sequence[Delivery]) -> list[Delivery]:

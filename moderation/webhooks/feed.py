@@ -28,6 +28,7 @@ def read_feed(source: Source, *, cursor: int, limit: int) -> Page:
     unread = Outbox.objects.filter(source=source, position__gt=cursor, position__lte=length)
     wanted = unread.exclude(type=Outbox.Type.SCORED).order_by("position")
     events = list(wanted.select_related(*RELATED).defer(*UNREAD)[: limit + 1])
+    current = [event for event in events[:limit] if not event.is_outdated]
     if len(events) > limit:
-        return Page(events[:limit], events[limit - 1].position or 0, has_more=True)
-    return Page(events, length, has_more=is_behind)
+        return Page(current, events[limit - 1].position or 0, has_more=True)
+    return Page(current, length, has_more=is_behind)

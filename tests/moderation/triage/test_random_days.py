@@ -102,9 +102,9 @@ def test_a_random_day_keeps_the_books_straight(
         end_grace()
         sequences, actions = Counter(), {}
         for data in (event["data"] for event in feed(forum, limit=500)["events"]):
-            sequences[data["post_id"]] += 1
+            assert data["sequence"] > sequences[data["post_id"]]
+            sequences[data["post_id"]] = data["sequence"]
             actions[data["post_id"]] = data["action"]
-            assert data["sequence"] == sequences[data["post_id"]]
         for post in Post.objects.select_related("decision"):
             assert actions.get(post.external_id) == (post.decision and post.decision.action)
 

@@ -147,8 +147,8 @@ def test_an_edit_takes_the_decision_back(forum, first, review):
     first.decide(review, NONE)
     forum.send({"id": "1", "text": "worse", "edited_at": "2020-01-01T00:00:00Z"})
     forum.send({"id": "1", "text": "worse still"})
-    assert told(forum)[1:] == [("post.superseded", "edited", None)]
-    assert feed(forum)["events"][1]["data"]["edited_at"] == "2020-01-01T00:00:00Z"
+    assert told(forum) == [("post.superseded", "edited", None)]
+    assert feed(forum)["events"][0]["data"]["edited_at"] == "2020-01-01T00:00:00Z"
 
 
 @pytest.mark.parametrize("is_edited_first", [True, False])

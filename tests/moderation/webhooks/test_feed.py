@@ -6,7 +6,7 @@ from django.db import connection
 from moderation.models import Outbox
 from moderation.webhooks.publishing import due, publish_due
 from tests.events import feed
-from tests.helpers import INSULT, automate, queue
+from tests.helpers import INSULT, arrive, automate, queue
 
 
 def posts(page):
@@ -78,3 +78,14 @@ def test_a_poll_takes_a_fixed_number_of_queries(forum, first, django_assert_num_
 
 def test_the_workers_tick_reads_only_what_is_unpublished(db):
     assert "INDEX unpublished" in due().values_list("source").distinct().explain()
+
+
+def test_a_late_poll_gets_no_allow_of_a_wording_that_has_been_edited(forum):
+    automate()
+    arrive(forum, "1", 0.01)
+    publish_due()
+    forum.send({"id": "1", "text": "much worse"})
+    one = feed(forum, limit=1)
+    assert (one["events"], one["has_more"]) == ([], True)
+    [event] = feed(forum, cursor=one["cursor"])["events"]
+    assert (event["data"]["cause"], event["data"]["action"]) == ("edited", None)
