@@ -31,7 +31,7 @@ def announce_scores(revisions: Collection[int]) -> None:
     """For wordings that have just got their first predictions, before they are triaged."""
     endpoints = Endpoint.objects.values_list("source", "types")
     if sources := {source for source, types in endpoints if Type.SCORED in types}:
-        posts = Post.objects.filter(revision__in=revisions, source__in=sources)
+        posts = Post.objects.filter(revision__in=revisions, source__in=sources, withdrawn_at=None)
         announce(posts, Type.SCORED, Cause.SCORED)
 
 

@@ -12,7 +12,7 @@ from moderation.webhooks.leases import LEASE, lease
 from moderation.webhooks.outbox import announce_scores
 from moderation.webhooks.pruning import prune_deliveries
 from tests.events import feed, wait, work
-from tests.helpers import INSULT, NONE, arrive, automate, queue
+from tests.helpers import INSULT, NONE, arrive, automate, queue, store_scores
 from tests.receiver import drip
 
 
@@ -209,3 +209,12 @@ def test_deliveries_go_after_two_weeks_and_their_events_stay(forum, listen, deci
     wait(days=2)
     assert prune_deliveries()
     assert (Delivery.objects.count(), len(feed(forum)["events"])) == (0, 1)
+
+
+def test_no_score_is_told_of_a_post_that_was_withdrawn_first(forum, listen):
+    receiver = listen(types=Outbox.Type.values)
+    forum.send({"id": "1", "text": "you idiot"})
+    forum.post("/api/v1/withdrawals/", {"id": "1"})
+    store_scores(0.8)
+    work()
+    assert [event["type"] for event in receiver.events] == ["post.closed"]
