@@ -1,6 +1,7 @@
 """Which addresses a webhook may go to."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from django.conf import settings
@@ -12,6 +13,8 @@ SPECIAL = [
 ]
 GLOBAL_UNICAST = ip_network("2000::/3")
 NAT64 = ip_network("64:ff9b::/96")
+# With a call's own deadline, this must stay inside the lease on its endpoint.
+LOOKUP_SECONDS = 10
 
 
 class RefusedAddressError(Exception):
@@ -23,11 +26,7 @@ def permitted_addresses(host: str) -> list[str]:
 
     Raises RefusedAddressError, or socket.gaierror.
     """
-    try:
-        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except UnicodeError as error:
-        raise socket.gaierror(socket.EAI_NONAME, "Not a host name") from error
-    addresses = [str(address[0]) for *_, address in found]
+    addresses = _resolve(host)
     if permitted := [address for address in addresses if is_permitted(ip_address(address))]:
         return permitted
     raise RefusedAddressError(addresses[0])
@@ -41,3 +40,14 @@ def is_permitted(address: IPv4Address | IPv6Address) -> bool:
     if address.is_multicast or any(address in network for network in SPECIAL):
         return False
     return address.is_global and (address.version == 4 or address in GLOBAL_UNICAST)
+
+
+def _resolve(host: str) -> list[str]:
+    # The system's resolver takes no timeout, so a slow lookup is left to end in its own thread.
+    pool = ThreadPoolExecutor(1)
+    lookup = pool.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    pool.shutdown(wait=False)
+    try:
+        return [str(address[0]) for *_, address in lookup.result(LOOKUP_SECONDS)]
+    except (UnicodeError, OSError) as error:
+        raise socket.gaierror(socket.EAI_NONAME, "The host name was not resolved") from error

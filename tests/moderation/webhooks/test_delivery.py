@@ -1,5 +1,7 @@
+import socket
 import time
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from django.db.models import F
@@ -218,3 +220,17 @@ def test_no_score_is_told_of_a_post_that_was_withdrawn_first(forum, listen):
     store_scores(0.8)
     work()
     assert [event["type"] for event in receiver.events] == ["post.closed"]
+
+
+def test_a_resolver_that_hangs_counts_as_a_failure_in_time(listen, decide, monkeypatch):
+    listen()
+    over, resolve = Event(), socket.getaddrinfo
+
+    def hang(*arguments, **options):
+        return [] if over.wait(3) else resolve(*arguments, **options)
+
+    monkeypatch.setattr("moderation.webhooks.addresses.LOOKUP_SECONDS", 0.1)
+    monkeypatch.setattr(socket, "getaddrinfo", hang)
+    decide()
+    over.set()
+    assert answers() == ["unresolved"]
