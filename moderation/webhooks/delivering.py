@@ -86,8 +86,9 @@ def _move_on(delivery: Delivery, attempt: Attempt) -> None:
     if attempt.succeeded:
         delivery.state = Delivery.State.DELIVERED
     elif delivery.event and delivery.failures < len(RETRY_SECONDS):
+        seconds = max(RETRY_SECONDS[delivery.failures], attempt.retry_after)
         # Spread out, so that what failed together does not all come back together.
-        delivery.due_at += timedelta(seconds=RETRY_SECONDS[delivery.failures] * uniform(1, 1.1))
+        delivery.due_at += timedelta(seconds=seconds * uniform(1, 1.1))
         delivery.failures += 1
     else:
         delivery.state = Delivery.State.FAILED

@@ -1,4 +1,4 @@
-"""The requests themselves. Only a reply's status is read, so no body can be too long or be kept."""
+"""The requests themselves. Only a reply's head is read, so no body can be too long or be kept."""
 
 import asyncio
 import socket
@@ -12,6 +12,7 @@ from functools import cache
 import httpx2
 from django.db.models import TextChoices
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 from django.utils.translation import gettext_lazy as _
 
 from moderation.webhooks.addresses import RefusedAddressError, permitted_addresses
@@ -19,6 +20,8 @@ from moderation.webhooks.addresses import RefusedAddressError, permitted_address
 # For the whole exchange. A limit on each read would let a receiver drip bytes for ever.
 DEADLINE_SECONDS = 15
 CONNECT_SECONDS = 5
+# So that one wrong Retry-After cannot shelve a decision.
+LONGEST_WAIT_SECONDS = 3600
 HEADERS = {"Content-Type": "application/json", "User-Agent": "Hakem"}
 
 
@@ -42,6 +45,7 @@ class Attempt:
     status: int | None = None
     fault: str = ""
     milliseconds: int = 0
+    retry_after: int = 0  # seconds
     at: str = field(default_factory=lambda: timezone.now().isoformat())
 
     @property
@@ -88,29 +92,41 @@ async def _send_all(
 async def _attempt(
     client: httpx2.AsyncClient, url: httpx2.URL, addresses: Sequence[str], message: Message
 ) -> Attempt:
-    started, status, fault = time.monotonic(), None, ""
+    started, status, fault, wait = time.monotonic(), None, "", 0
     try:
         async with asyncio.timeout(DEADLINE_SECONDS):
-            status = await _post_to_any(client, url, addresses, message)
+            reply = await _post_to_any(client, url, addresses, message)
+        status, wait = reply.status_code, _seconds_in(reply.headers.get("Retry-After", ""))
     except TimeoutError:
         fault = Fault.TIMEOUT
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         fault = Fault.TLS if _is_from_tls(error) else Fault.UNREACHABLE
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError):
         fault = Fault.BROKEN
-    return Attempt(status, fault, round((time.monotonic() - started) * 1000))
+    return Attempt(status, fault, round((time.monotonic() - started) * 1000), wait)
+
+
+def _seconds_in(retry_after: str) -> int:
+    """It is a number of seconds, or a date."""
+    if retry_after.isdecimal():
+        seconds = float(retry_after)
+    else:
+        seconds = (parse_http_date_safe(retry_after) or 0) - time.time()
+    return round(min(max(seconds, 0), LONGEST_WAIT_SECONDS))
 
 
 async def _post_to_any(
     client: httpx2.AsyncClient, url: httpx2.URL, addresses: Sequence[str], message: Message
-) -> int:
+) -> httpx2.Response:
     for address in addresses[:-1]:
         with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
             return await _post(client, url, address, message)
     return await _post(client, url, addresses[-1], message)
 
 
-async def _post(client: httpx2.AsyncClient, url: httpx2.URL, address: str, message: Message) -> int:
+async def _post(
+    client: httpx2.AsyncClient, url: httpx2.URL, address: str, message: Message
+) -> httpx2.Response:
     async with client.stream(
         "POST",
         url.copy_with(host=address),
@@ -118,7 +134,7 @@ async def _post(client: httpx2.AsyncClient, url: httpx2.URL, address: str, messa
         content=message.body,
         extensions={"sni_hostname": url.raw_host.decode()},  # the certificate is the name's
     ) as response:
-        return response.status_code
+        return response
 
 
 def _is_from_tls(error: BaseException | None) -> bool:

@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 from django.db.models import F
 from django.utils import timezone
+from django.utils.http import http_date
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from moderation.models import Delivery, Endpoint, Outbox, Revision
@@ -234,3 +235,25 @@ def test_a_resolver_that_hangs_counts_as_a_failure_in_time(listen, decide, monke
     decide()
     over.set()
     assert answers() == ["unresolved"]
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        (lambda: "120", 120),
+        (lambda: http_date(time.time() + 600), 600),
+        (lambda: "9" * 5000, 3600),
+        *[(lambda text=text: text, 5) for text in ("1", "-9", "nan", "²", "soon", http_date(0))],
+    ],
+)
+def test_a_retry_waits_as_long_as_the_receiver_asks_within_reason(listen, decide, header, seconds):
+    def refuse(handler):
+        handler.send_response(429)
+        handler.send_header("Retry-After", header())
+        handler.end_headers()
+
+    listen(refuse)
+    decide()
+    gap = Delivery.objects.get().due_at - timezone.now()
+    assert answers() == [429]
+    assert seconds - 3 < gap.total_seconds() <= seconds * 1.1
