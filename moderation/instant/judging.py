@@ -40,9 +40,13 @@ class Finding(NamedTuple):
 @dataclass(frozen=True)
 class Judgement:
     language: str
-    language_supported: bool
+    is_foreign: bool  # it has words, in a language that the model does not know
     model_version: str
     prediction: Prediction
+
+    @property
+    def language_supported(self) -> bool:
+        return self.language != OTHER
 
     def finding(self, aspect: Aspect) -> Finding | None:
         """None if it is unknown."""
@@ -51,12 +55,12 @@ class Judgement:
         is_in_category = bool(spans) or not aspect.category
         if getattr(label, aspect.flag) and is_in_category:
             return Finding(True, score, spans)
-        if not self.language_supported:
+        if self.is_foreign:
             return None
         return Finding(False, score if is_in_category else 0.0)
 
     def to_json(self) -> dict[str, Any]:
-        is_known = self.language_supported or self.prediction.label.offensive
+        is_known = not self.is_foreign or self.prediction.label.offensive
         value = self.prediction.to_json() if is_known else Label().to_json() | {"scores": None}
         names = ("language", "language_supported", "model_version")
         return value | {name: getattr(self, name) for name in names}
@@ -67,11 +71,11 @@ def judge(texts: Sequence[str], tags: Sequence[str | None] | None = None) -> lis
     languages = list(map(language_of, texts, tags or [None] * len(texts)))
     scored = score_on_cpu(texts, languages)
     return [
-        Judgement(language, language != OTHER or _is_wordless(text), version.name, prediction)
+        Judgement(language, language == OTHER and _has_words(text), version.name, prediction)
         for text, language, (version, prediction) in zip(texts, languages, scored, strict=True)
     ]
 
 
-def _is_wordless(text: str) -> bool:
+def _has_words(text: str) -> bool:
     """Emoji and numbers are in no language, so they are not in a foreign one."""
-    return not _LETTER.search(_NOT_WORDING.sub("", text))
+    return bool(_LETTER.search(_NOT_WORDING.sub("", text)))

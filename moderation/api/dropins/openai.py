@@ -61,7 +61,7 @@ def _result(judgement: Judgement, post_id: str | None) -> dict[str, Any]:
     flags = {name: bool(each and each.is_flagged) for name, each in found.items()}
     return {
         # Most clients read nothing else, and would take false for safe.
-        "flagged": any(flags.values()) or not judgement.language_supported,
+        "flagged": any(flags.values()) or judgement.is_foreign,
         "categories": flags,
         "category_scores": {name: each.score if each else 0.0 for name, each in found.items()},
         "category_applied_input_types": {

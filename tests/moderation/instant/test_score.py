@@ -106,3 +106,9 @@ def test_requests_keep_the_old_version_until_the_new_one_is_loaded(forum, monkey
     assert answering() == before
     warmth.warm_up(warmed)
     assert answering() == "new"
+
+
+def test_a_text_without_words_is_marked_as_its_post_would_be(forum):
+    answer = score(forum, {"text": "😂😂", "store": True, "id": "1"}).json()
+    score_waiting()
+    assert answer == forum.read("1")["prediction"] | {"language": "other", "outcome": "created"}
