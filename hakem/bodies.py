@@ -12,6 +12,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.conf import settings
 
 GZIP = zlib.MAX_WBITS | 16
+# Set where the rest of a body was not read, so that no larger limit may let it in.
+IS_CUT = "hakem.is_cut"
 
 
 def with_plain_bodies(application: WSGIApplication) -> WSGIApplication:
@@ -28,6 +30,7 @@ def with_plain_bodies(application: WSGIApplication) -> WSGIApplication:
                     body = zlib.decompressobj(GZIP).decompress(body, most)
             environ.pop("HTTP_TRANSFER_ENCODING", None)
             environ |= {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+            environ[IS_CUT] = len(body) == most
         return application(environ, start_response)
 
     return wrapped

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import translation
 
 from annotations.reading.limits import FILE_BYTES
+from hakem.bodies import IS_CUT
 from moderation.api.dropins.access import QUERY_KEY
 from moderation.api.errors import refusal
 
@@ -38,7 +39,8 @@ def limit_body(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if request.path == reverse("imports") and getattr(request.user, "is_admin", False):
+        is_upload = request.path == reverse("imports") and not request.META.get(IS_CUT)
+        if is_upload and getattr(request.user, "is_admin", False):
             limit = FILE_BYTES
         if "Transfer-Encoding" in request.headers:
             return refusal(request, 411, "Send the body with a Content-Length.")
