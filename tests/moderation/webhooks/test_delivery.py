@@ -1,9 +1,12 @@
+import socket
 import time
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from django.db.models import F
 from django.utils import timezone
+from django.utils.http import http_date
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from moderation.models import Delivery, Endpoint, Outbox, Revision
@@ -12,7 +15,7 @@ from moderation.webhooks.leases import LEASE, lease
 from moderation.webhooks.outbox import announce_scores
 from moderation.webhooks.pruning import prune_deliveries
 from tests.events import feed, wait, work
-from tests.helpers import INSULT, NONE, arrive, automate, queue
+from tests.helpers import INSULT, NONE, arrive, automate, queue, store_scores
 from tests.receiver import drip
 
 
@@ -209,3 +212,48 @@ def test_deliveries_go_after_two_weeks_and_their_events_stay(forum, listen, deci
     wait(days=2)
     assert prune_deliveries()
     assert (Delivery.objects.count(), len(feed(forum)["events"])) == (0, 1)
+
+
+def test_no_score_is_told_of_a_post_that_was_withdrawn_first(forum, listen):
+    receiver = listen(types=Outbox.Type.values)
+    forum.send({"id": "1", "text": "you idiot"})
+    forum.post("/api/v1/withdrawals/", {"id": "1"})
+    store_scores(0.8)
+    work()
+    assert [event["type"] for event in receiver.events] == ["post.closed"]
+
+
+def test_a_resolver_that_hangs_counts_as_a_failure_in_time(listen, decide, monkeypatch):
+    listen()
+    over, resolve = Event(), socket.getaddrinfo
+
+    def hang(*arguments, **options):
+        return [] if over.wait(3) else resolve(*arguments, **options)
+
+    monkeypatch.setattr("moderation.webhooks.addresses.LOOKUP_SECONDS", 0.1)
+    monkeypatch.setattr(socket, "getaddrinfo", hang)
+    decide()
+    over.set()
+    assert answers() == ["unresolved"]
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        (lambda: "120", 120),
+        (lambda: http_date(time.time() + 600), 600),
+        (lambda: "9" * 5000, 3600),
+        *[(lambda text=text: text, 5) for text in ("1", "-9", "nan", "²", "soon", http_date(0))],
+    ],
+)
+def test_a_retry_waits_as_long_as_the_receiver_asks_within_reason(listen, decide, header, seconds):
+    def refuse(handler):
+        handler.send_response(429)
+        handler.send_header("Retry-After", header())
+        handler.end_headers()
+
+    listen(refuse)
+    decide()
+    gap = Delivery.objects.get().due_at - timezone.now()
+    assert answers() == [429]
+    assert seconds - 3 < gap.total_seconds() <= seconds * 1.1
