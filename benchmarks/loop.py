@@ -29,7 +29,7 @@ from inference.training.corpora import read_corpora
 from inference.training.loop import Schedule
 from inference.training.starter import MINILM, Recipe, build_starter
 
-SIZES = (250, 500, 1000, 1500)
+SIZES = (300, 750, 1500)
 ORDERS = ("random", "uncertainty")
 # A twelfth of the starter's steps.
 BASE = Recipe(MINILM, (Schedule(900, 2048, 1e-4),))

@@ -31,6 +31,7 @@ class Schedule:
     head_rate: float = 1e-3
     gram_rate: float = 5e-4
     seed: int = 0
+    token_rate: float | None = None  # for the token embeddings, if not the encoder's
 
 
 class Step(NamedTuple):
@@ -127,8 +128,11 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 def _optimiser(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
     heads = (network.mix, network.word_head, network.post_head)
+    tokens = network.encoder.get_input_embeddings().weight
+    layers = [each for each in network.encoder.parameters() if each is not tokens]
     groups: list[dict[str, Any]] = [
-        {"params": [*network.encoder.parameters(), network.grams_in.weight]},
+        {"params": [*layers, network.grams_in.weight]},
+        {"params": [tokens], "lr": schedule.token_rate or schedule.encoder_rate},
         {"params": [network.grams.weight], "lr": schedule.gram_rate},
         {"params": [p for head in heads for p in head.parameters()], "lr": schedule.head_rate},
     ]

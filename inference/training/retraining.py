@@ -1,7 +1,7 @@
 """Teach a site's labels to its live model, or to a new encoder, without losing the rest.
 
 The live model stays on as a teacher. It fills in what a label leaves unknown, and the student
-must go on reading the bundled posts, and scrambled forms of them, as the teacher does.
+must go on reading the rehearsal texts as the teacher does.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,19 +21,21 @@ from inference.runtimes.batched import BatchedRuntime, best_device
 from inference.scorer import Scorer
 from inference.training.calibration import calibrate
 from inference.training.errors import TrainingError
-from inference.training.lessons import Lesson, make_lesson
+from inference.training.focus import focus_on
+from inference.training.lessons import Lesson
 from inference.training.loop import Schedule, train
 from inference.training.pieces import in_pieces
 from inference.training.pretrained import from_pretrained
+from inference.training.rehearsal import rehearsal_lessons
 from inference.training.terms import favour_new_terms, with_terms
 from inference.weights import Model, load_model, save_model
 
-PASSES = 4
-REHEARSAL_SHARE = 0.35
+PASSES = 3
+REHEARSAL_SHARE = 0.45
 FEWEST_STEPS, MOST_STEPS = 60, 4000
 # A new encoder has everything to learn, so it also reads the bundled posts this many times.
 NEW_ENCODER_PASSES = 2
-CONTINUED = Schedule(0, 768, 6e-5, 3e-4, 1e-3)
+CONTINUED = Schedule(0, 768, 3e-5, 1e-4, 2e-4, token_rate=5e-4)
 NEW_ENCODER = Schedule(0, 768, 4e-5, 5e-4, 3e-4)
 GPU_BATCH_TOKENS = 4096
 MEASUREMENTS = 6
@@ -71,16 +73,15 @@ def retrain(course: Course, out: Path, device_name: str = "auto") -> Iterator[Pr
     ]
     if not own:
         raise TrainingError("No training label has any words to learn from.")
-    # Mixed and other posts draw on all that the model knows.
-    languages = course.languages if set(course.languages) <= set(WRITTEN_IN) else WRITTEN_IN
-    written = bundled_rows("train", languages)
-    rehearsal = [make_lesson(row.text, row.label, row.language) for row in written]
+    # A continued model keeps up every language, since a later run may need it for them.
+    is_narrow = course.encoder and set(course.languages) <= set(WRITTEN_IN)
+    languages = course.languages if is_narrow else WRITTEN_IN
+    rehearsal = rehearsal_lessons(languages, _scorer(teacher, device), bool(course.encoder))
     if course.encoder:
         model = from_pretrained(course.encoder, taxonomy, own + rehearsal, teacher)
     else:
         model = with_terms(load_model(course.base), taxonomy)
-    # Few of its rows would be reached, and updating them all takes as long as the rest of a step.
-    model.network.encoder.get_input_embeddings().requires_grad_(False)
+        focus_on(model, own, device)
     lessons, schedule = _plan(course, model, own, rehearsal, device)
 
     out.mkdir(parents=True, exist_ok=True)

@@ -119,6 +119,8 @@ def _answers(survey: Survey) -> QuerySet[SurveyPost, tuple[str, int, str | None]
     unchanged = [name for name, each in serving().items() if survey.versions.get(name) == each.pk]
     action = Subquery(_read_by_people().values("action")[:1])
     posts = survey.posts.filter(revision__language__in=unchanged).annotate(action=action)
+    # Nobody can label what has since been edited, withdrawn or erased.
+    posts = posts.filter(Q(action__isnull=False) | (IS_CURRENT & IS_PRESENT))
     return posts.values_list("revision__language", "band", "action")
 
 

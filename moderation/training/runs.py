@@ -9,14 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.export import settled_labels
-from annotations.language import LANGUAGES, OTHER
 from annotations.models import Dataset
 from inference.storage import delete_files
-from inference.versions import serving
 from moderation.datasets.filters import Filters
 from moderation.datasets.freezing import freeze
 from moderation.models import Event, Run, User
-from moderation.training.labels import entries
+from moderation.training.scope import NO_LABELS, choose_scope
 from moderation.triage.controls import hold_controls
 
 DATASET_NAME = "training"
@@ -36,26 +34,16 @@ def request_run(
     if not LEAST_EFFORT <= effort <= MOST_EFFORT:
         raise ValidationError(_("The effort must be from 0.01 to 20."))
     _require_idle()
-    scope = [each for each in LANGUAGES if each in languages] or usual_languages()
-    base, *others = {serving()[language] for language in scope}
-    if others:
-        raise ValidationError(_("Different versions serve these languages. Train them apart."))
-    if not dataset and settled_labels().exists():
-        dataset = freeze(DATASET_NAME, Filters(), by=by)
-    if not dataset or not entries(dataset, "train", scope).exists():
-        raise ValidationError(_("There are no training labels in these languages yet."))
+    if not (dataset or settled_labels().exists()):
+        raise ValidationError(NO_LABELS)
+    dataset = dataset or freeze(DATASET_NAME, Filters(), by=by)
+    scope, base = choose_scope(dataset, languages)
     run = Run(dataset=dataset, base=base, languages=scope, encoder=encoder.strip())
     run.effort, run.user = effort, by
     run.save()
     details = {"run": run.pk, "dataset": dataset.pk, "encoder": run.encoder or None}
     Event.objects.create(kind=Event.Kind.TRAINING_STARTED, user=by, details=details)
     return run
-
-
-def usual_languages() -> list[str]:
-    """All but those that have been given a version of their own."""
-    versions = serving()
-    return [language for language, version in versions.items() if version == versions[OTHER]]
 
 
 @transaction.atomic

@@ -28,7 +28,7 @@ class Command(SiteCommand):
             dest="languages",
             action="append",
             choices=LANGUAGES,
-            help="train a version for this language only; may be given several times",
+            help="one that the version is to serve; by default, those with labels",
         )
         parser.add_argument(
             "--encoder",

@@ -37,7 +37,9 @@ class TrainForm(forms.Form):
         label=_("Languages"),
         choices=LANGUAGE_NAMES,
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("Choose some to train a version for those alone."),
+        help_text=_(
+            "The new version serves these. Choose none, and it serves those that have labels."
+        ),
         required=False,
     )
     encoder = forms.CharField(

@@ -193,3 +193,12 @@ def test_a_sample_asks_again_about_what_was_decided_in_bulk(admin, forum, first)
     survey = Survey.objects.get()
     assert (survey.populations["en"][-1], progress(survey)) == (100, {"en": (0, 100)})
     assert first.lease().json()["prediction"] is None
+
+
+def test_a_sample_does_not_wait_for_posts_that_are_gone(admin, forum):
+    forum.send([{"id": n, "text": f"you idiot {n}", "language": "en"} for n in range(100)])
+    store_scores(*[0.99] * 100)
+    admin.post("/automation/sample/")
+    forum.delete("/api/v1/posts/1/")
+    forum.send({"id": 2, "text": "sorry"})
+    assert progress(Survey.objects.get()) == {"en": (0, 98)}
