@@ -38,7 +38,7 @@ def scored(forum, post_id):
 
 
 def test_a_better_candidate_goes_live_and_comes_back_out(labels, train, admin, forum):
-    run, starter = train(), live_version()
+    run, starter = train(), live_version("en")
     assert admin.post(f"/models/runs/{run.pk}/").url == "/models/"
     send(forum, "1")
     assert scored(forum, "1") == (run.version.name, "offensive")
@@ -60,21 +60,29 @@ def test_99_test_labels_are_too_few(db, train):
 
 def test_a_gain_overall_does_not_excuse_a_language(labels, train):
     import_rows([(f"hava güzel {n}", HARMLESS, "test") for n in range(30)], "tr")
-    assert objections(train("zorpy", "güzel 1")) == ["Turkish: clearly worse on the test labels."]
+    assert objections(train("zorpy", "güzel 1", languages=["en", "tr"])) == [
+        "Turkish: clearly worse on the test labels."
+    ]
 
 
 def test_a_language_without_labels_is_judged_by_the_bundled_check(labels, train):
-    promote(train("idiot", "هم"), by=None, reason="so that there is something to lose")
-    assert objections(train("idiot", "zorpy")) == ["Arabic: clearly worse on the bundled check."]
+    promote(
+        train("idiot", "هم", languages=["en", "ar"]),
+        by=None,
+        reason="so that there is something to lose",
+    )
+    assert objections(train("idiot", "zorpy", languages=["en", "ar"])) == [
+        "Arabic: clearly worse on the bundled check."
+    ]
 
 
 def test_an_override_needs_a_reason_and_logs_it(labels, train, admin):
     run = train("idiot")
     assert b"required" in admin.post(f"/models/runs/{run.pk}/", {"reason": "  "}).content
-    assert live_version().is_starter
+    assert live_version("en").is_starter
     admin.post(f"/models/runs/{run.pk}/", {"reason": "A trial"})
     event = Event.objects.filter(kind="model.deployed").last()
-    assert (live_version(), event.user.username) == (run.version, "admin")
+    assert (live_version("en"), event.user.username) == (run.version, "admin")
     assert (event.details["reason"], event.details["overrode"]) == ("A trial", ["no_better"])
 
 
@@ -83,7 +91,7 @@ def test_the_commands_obey_the_gate(labels, train):
     with pytest.raises(CommandError, match=r"Not promoted\. The candidate is no better"):
         call_command("promote", name)
     call_command("promote", name, override="A trial")
-    assert live_version().name == name
+    assert live_version("en").name == name
     call_command("rollback", name)
     with pytest.raises(CommandError, match="is not live"):
         call_command("rollback", name)
@@ -108,14 +116,28 @@ def test_languages_can_be_served_by_different_versions(labels, train, forum):
     score()
     assert scored(forum, "en") == (english.version.name, "offensive")
     assert scored(forum, "tr") == (live_version("tr").name, "none")
-    import_rows([("merhaba", HARMLESS, "train")], "tr")
-    assert train("x").languages == ["tr", "ar", "mixed", "other"]
-    with pytest.raises(ValidationError, match="Different versions"):
+
+
+def test_a_language_with_hardly_any_labels_keeps_its_version(labels, train):
+    import_rows([(f"merhaba {n}", HARMLESS, "train") for n in range(29)], "tr")
+    promote(first := train(), by=None)
+    assert (first.languages, live_version("tr").is_starter) == (["en"], True)
+    import_rows([("selam", HARMLESS, "train")], "tr")
+    second = train("x")
+    assert (second.languages, second.base) == (["tr", "en"], first.version)
+
+
+def test_a_language_with_its_own_encoder_is_trained_apart(labels, train):
+    import_rows([(f"merhaba {n}", HARMLESS, "train") for n in range(30)], "tr")
+    promote(train("a", languages=["tr"], encoder="berturk"), by=None, reason="A trial")
+    promote(continued := train("b", languages=["tr"]), by=None, reason="A trial")
+    assert (train().languages, train("c", languages=["tr"]).base) == (["en"], continued.version)
+    with pytest.raises(ValidationError, match="different encoders"):
         train(languages=["en", "tr"])
 
 
 def test_rollbacks_go_back_one_version_at_a_time(labels, train):
-    starter = live_version()
+    starter = live_version("en")
     promote(first := train(), by=None)
     promote(second := train("zorpy"), by=None, reason="A trial")
     assert set(roll_back(second.version, by=None).values()) == {first.version}
@@ -238,7 +260,7 @@ def test_a_rollback_during_rescoring_strands_no_post(labels, train, forum, monke
 
     monkeypatch.setattr("moderation.scoring.rescoring.scorers_for", loaded_just_before_a_rollback)
     score()
-    assert scored(forum, "1") == (live_version().name, "none")
+    assert scored(forum, "1") == (live_version("en").name, "none")
 
 
 def test_a_worker_elsewhere_gets_the_files_from_the_storage(
