@@ -27,7 +27,7 @@ from inference.training.loop import Schedule, train
 from inference.training.pieces import in_pieces
 from inference.training.pretrained import from_pretrained
 from inference.training.rehearsal import rehearsal_lessons
-from inference.training.terms import favour_new_terms, with_terms
+from inference.training.terms import favour_new_terms, hastening, with_terms
 from inference.weights import Model, load_model, save_model
 
 PASSES = 3
@@ -64,7 +64,8 @@ def retrain(course: Course, out: Path, device_name: str = "auto") -> Iterator[Pr
     """Goes on from the checkpoint under `out`, and ends by writing the model there."""
     device = best_device(device_name)
     teacher = load_model(course.base)
-    own, taxonomy = favour_new_terms(course.lessons, teacher.spec.taxonomy, course.taxonomy)
+    known = teacher.spec
+    own, taxonomy = favour_new_terms(course.lessons, known.taxonomy, course.taxonomy)
     teacher = with_terms(teacher, taxonomy)
     own = [
         replace(piece, overrules_teacher=True)
@@ -85,15 +86,14 @@ def retrain(course: Course, out: Path, device_name: str = "auto") -> Iterator[Pr
     lessons, schedule = _plan(course, model, own, rehearsal, device)
 
     out.mkdir(parents=True, exist_ok=True)
-    for step in train(model, lessons, schedule, out / "checkpoint", teacher, device):
-        measured = None
-        is_due = step.done in (1, schedule.steps) or not step.done % ceil(
-            schedule.steps / MEASUREMENTS
-        )
-        if course.dev and is_due:
-            texts = [row.text for row in course.dev]
-            measured = quality(course.dev, _scorer(model, device).score(texts))
-        yield Progress(step.done, schedule.steps, step.loss, measured, step.is_saved)
+    steps = train(model, lessons, schedule, out / "checkpoint", teacher, device)
+    with hastening(model, known):
+        for step in steps:
+            measured = None
+            if course.dev and _is_measured(step.done, schedule.steps):
+                texts = [row.text for row in course.dev]
+                measured = quality(course.dev, _scorer(model, device).score(texts))
+            yield Progress(step.done, schedule.steps, step.loss, measured, step.is_saved)
     # A continued model keeps its thresholds, since one site's few labels would move every language.
     if course.encoder:
         corpora = {"site": course.dev, "bundled": bundled_rows("dev", languages)}
@@ -126,3 +126,7 @@ def _plan(
 
 def _scorer(model: Model, device: torch.device) -> Scorer:
     return Scorer(model.spec, model.reader, BatchedRuntime(model.network, model.reader, device))
+
+
+def _is_measured(step: int, steps: int) -> bool:
+    return step in (1, steps) or not step % ceil(steps / MEASUREMENTS)

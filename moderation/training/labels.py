@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db.models import Q, QuerySet
 
 from annotations.digests import copy_digest
-from annotations.label import Label
+from annotations.label import TERM_FIELDS, Label
 from annotations.models import Dataset, DatasetEntry, StoredLabel, Term
 from annotations.rows import Row
 from inference.bundled import WRITTEN_IN, bundled_rows
@@ -46,7 +46,7 @@ def entries(dataset: Dataset, split: str, languages: Collection[str]) -> QuerySe
     own = dataset.entries.filter(
         state=StoredLabel.State.SETTLED, split=split, language__in=languages, label__isnull=False
     )
-    return own.select_related("label__example").defer("label__predicted").order_by("-label")
+    return own.select_related("label__example").order_by("-label")
 
 
 def lessons_of(run: Run) -> list[Lesson]:
@@ -70,11 +70,13 @@ def lessons_of(run: Run) -> list[Lesson]:
 
 
 def dev_rows(run: Run) -> list[Row]:
-    return _rows(_by_people(entries(run.dataset, "dev", run.languages)), MOST_DEV, set())
+    return _rows(
+        _by_people(entries(run.dataset, "dev", run.languages)), MOST_DEV, set(), [run.base]
+    )
 
 
 def testing_rows(
-    run: Run, versions: Iterable[ModelVersion]
+    run: Run, versions: Collection[ModelVersion]
 ) -> Iterator[tuple[str, str, list[Row]]]:
     """Each language, its tier, and texts that none of these versions has learnt from."""
     rehearsed = (row for split in ("train", "dev") for row in bundled_rows(split, WRITTEN_IN))
@@ -86,7 +88,10 @@ def testing_rows(
     seen |= set(learnt.values_list("label__example__copy_digest", flat=True))
     for language in run.languages:
         own = _by_people(entries(run.dataset, "test", [language]))
-        tiers = ((name, _rows(own.filter(only), MOST_TESTED, seen)) for name, only in TIERS.items())
+        tiers = (
+            (name, _rows(own.filter(only), MOST_TESTED, seen, versions))
+            for name, only in TIERS.items()
+        )
         enough = (each for each in tiers if len(each[1]) >= FEWEST_LABELS or each[0] == "all")
         yield language, *next(enough)
 
@@ -107,16 +112,35 @@ def _by_people(own: QuerySet[DatasetEntry]) -> QuerySet[DatasetEntry]:
     return own.filter(label__by_model=False).exclude(label__method=Method.BULK)
 
 
-def _rows(own: QuerySet[DatasetEntry], most: int, seen: set[str]) -> list[Row]:
+def _rows(
+    own: QuerySet[DatasetEntry], most: int, seen: set[str], versions: Collection[ModelVersion]
+) -> list[Row]:
     """One for each text and its copies. A row's id is its label's."""
     rows: dict[str, Row] = {}
     for entry, label in _labelled(own):
         if (key := label.example.copy_digest) not in seen:
-            row = Row(label.pk, label.example.text, Label.from_json(label.value), entry.language)
+            row = Row(label.pk, label.example.text, _unswayed(label, versions), entry.language)
             rows.setdefault(key, row)
         if len(rows) == most:
             break
     return list(rows.values())
+
+
+def _unswayed(label: StoredLabel, versions: Collection[ModelVersion]) -> Label:
+    """Details that began as a model's draft would score that model against itself.
+
+    So of such a label only the verdict judges, and any terms that some version could not draft.
+    """
+    value = Label.from_json(label.value)
+    if label.predicted is None:
+        return value
+    beyond = {
+        kind: keys
+        for kind in TERM_FIELDS
+        if (keys := getattr(value, kind))
+        and any(not set(keys) <= set(version.taxonomy[kind]) for version in versions)
+    }
+    return Label(value.hate, value.offensive, **beyond)
 
 
 def _labelled(own: QuerySet[DatasetEntry]) -> Iterator[tuple[DatasetEntry, StoredLabel]]:

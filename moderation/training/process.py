@@ -16,6 +16,8 @@ def main(run_id: int, token: UUID) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
     os.nice(NICENESS)
+    # Otherwise torch's threads spin while one of them waits for a core that scoring has.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     django.setup()
     from moderation.models import Run
     from moderation.training.work import carry_out

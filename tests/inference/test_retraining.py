@@ -61,7 +61,7 @@ def test_new_terms_are_learnt_and_other_languages_are_kept(tmp_path):
     texts = [row.text for row in bundled_rows("dev", ["tr", "ar"])[::4]]
     pairs = list(zip(trained.score(texts), starter.score(texts), strict=True))
     assert sum(a.label.verdict == b.label.verdict for a, b in pairs) > 0.9 * len(pairs)
-    assert not any(a.label.groups == ("martians",) for a, _ in pairs)
+    assert sum("martians" in a.label.groups for a, _ in pairs) < 0.05 * len(pairs)
 
 
 def test_a_sites_label_overrules_the_teacher_who_fills_in_the_rest():

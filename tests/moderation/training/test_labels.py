@@ -1,10 +1,12 @@
+from dataclasses import replace
 from datetime import timedelta
 
 from django.utils import timezone
 
-from annotations.label import HARMLESS, Label
+from annotations.label import HARMLESS, Label, Span
 from annotations.models import StoredLabel, Term
 from inference.bundled import bundled_rows
+from inference.versions import live_version
 from moderation.training import labels as chosen
 from moderation.training.labels import lessons_of
 from moderation.training.promotion import promote
@@ -58,6 +60,21 @@ def test_blind_reviews_judge_alone_when_there_are_enough(labels):
         StoredLabel.objects.filter(pk__in=ids[:count]).update(method=method, predicted=None)
         found += [(tier, len(rows)) for _, tier, rows in chosen_for_test(run)]
     assert found == [("all", 120), ("unswayed", 100), ("blind", 100)]
+
+
+def test_details_that_a_model_drafted_do_not_judge_but_a_new_term_does(db):
+    drafted = Label(True, True, (Span(0, 3, "insult"),), ("insult",), ("religion",), ("jews",), 5)
+    values = {"old": drafted, "new": replace(drafted, groups=("druze",)), "blind": drafted}
+    import_rows([(text, label, "test") for text, label in values.items()])
+    import_rows([("to learn", HARMLESS, "train")])
+    for text in ("old", "new"):
+        change(text, predicted=drafted.to_json())
+    [(*_, rows)] = chosen.testing_rows(request_run(by=None), [live_version()])
+    assert {row.text: row.label for row in rows} == {
+        "old": Label(True, True),
+        "new": Label(True, True, groups=("druze",)),
+        "blind": drafted,
+    }
 
 
 def test_no_model_or_bulk_decision_or_rehearsed_post_judges(db):
