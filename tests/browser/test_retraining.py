@@ -7,13 +7,16 @@ from tests.site import Site, wait_for
 from tests.training import slur_rows
 
 
-def test_corrections_train_a_version_that_goes_live_and_is_rolled_back(page, tmp_path):
+def test_corrections_train_a_version_that_goes_live_and_is_rolled_back(page, tmp_path, scorer):
     rows = slur_rows()
-    corrected = [text for text, label, split in rows if label.offensive and split == "train"][:3]
+    rude = [text for text, label, split in rows if label.offensive and split == "train"]
+    pairs = zip(rude, scorer.score(rude), strict=True)
+    missed = [text for text, each in pairs if not each.label.offensive]
+    corrected, unseen = missed[:3], missed[3:6]
     earlier = [
         {"text": text, "language": "en", "split": split, **label.to_json()}
         for text, label, split in rows
-        if text not in corrected
+        if text not in corrected + unseen
     ]
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, earlier)))
     with Site(tmp_path) as site:
@@ -27,12 +30,11 @@ def test_corrections_train_a_version_that_goes_live_and_is_rolled_back(page, tmp
             site.score(str(number), text, language="en")
             page.goto(f"{site.url}/review/")
             desk.read(page, text)
-            desk.clear_spans(page)
             desk.mark(page, "zorpy", "zorpy", "Insult")
             desk.press(page, "Enter")
             decision = wait_for(lambda number=number: site.api(f"posts/{number}/")["decision"], 10)
             assert (decision["verdict"], decision["method"]) == ("offensive", "corrected")
-        before = site.score("waiting", "Some mechanic is zorpy now", language="en")
+        before = site.score("waiting", unseen[0], language="en")
         assert before["verdict"] == "none"
 
         page.goto(site.url)
@@ -53,12 +55,12 @@ def test_corrections_train_a_version_that_goes_live_and_is_rolled_back(page, tmp
         desk.expect_accessible(page)
         page.go_back()
         page.get_by_role("button", name="Promote").click()
-        name = page.locator("#live b").inner_text()
-        after = site.score("after", "Some farmer is zorpy now", language="en")
+        name = page.locator("#live b").last.inner_text()
+        after = site.score("after", unseen[1], language="en")
         assert (after["model_version"], after["verdict"]) == (name, "offensive")
         wait_for(lambda: site.api("posts/waiting/")["prediction"]["model_version"] == name)
 
         page.get_by_role("button", name="Roll back").click()
         expect(page.locator("#live b")).to_have_text(before["model_version"])
-        again = site.score("again", "Some pilot is zorpy now", language="en")
+        again = site.score("again", unseen[2], language="en")
         assert (again["model_version"], again["verdict"]) == (before["model_version"], "none")
