@@ -16,6 +16,8 @@ from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES, VERDICT_NAMES
 
 # A gain or loss of this much reaches the end of its bar.
 BAR_REACH = 0.2
+# A bootstrap over fewer posts gives intervals that look certain and are not.
+FEWEST_POSTS = 5
 
 
 @dataclass(frozen=True)
@@ -129,5 +131,6 @@ def _groups(groups: Mapping[str, Mapping[str, Contrast]]) -> list[Section]:
         for side, title in sides.items()
     ]
     for section in sections:
-        section.lines.sort(key=lambda line: -line.contrast["posts"])
+        enough = (line for line in section.lines if line.contrast["posts"] >= FEWEST_POSTS)
+        section.lines[:] = sorted(enough, key=lambda line: -line.contrast["posts"])
     return [section for section in sections if section.lines]
