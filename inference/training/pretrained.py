@@ -10,7 +10,7 @@ import regex
 import torch
 from huggingface_hub import snapshot_download
 from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from annotations.taxonomy import Taxonomy
@@ -79,6 +79,8 @@ def _load(name: str) -> tuple[Any, Tokenizer]:
         raise ValueError("Its tokenizer is missing, or is not one that `tokenizers` can run.")
     if len(tokenizer.backend_tokenizer.encode("").ids) != 2:
         raise ValueError("Its tokenizer must put one token before a text and one after.")
+    # It would list the weights of the pretraining head, which are not wanted, as a warning.
+    logging.set_verbosity_error()
     encoder = AutoModel.from_pretrained(
         folder,
         use_safetensors=True,

@@ -20,7 +20,7 @@ from moderation.training import process
 from moderation.training.runs import ended
 
 LEASE = timedelta(seconds=30)
-POLL_SECONDS = 1
+POLL_SECONDS, EXIT_SECONDS = 1, 5
 MOST_ATTEMPTS = 3
 CRASHED = "It stopped three times without getting further. The machine may be out of memory."
 
@@ -83,6 +83,7 @@ def _attempt(run: Run, show: Callable[[Run], None]) -> None:
                 held(run).update(leased_until=timezone.now() + LEASE)
             show(current)
             child.join(POLL_SECONDS)
+        child.join(EXIT_SECONDS)
     finally:
         child.kill()
         child.join()
