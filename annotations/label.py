@@ -4,7 +4,7 @@ None always means unknown, which is not the same as false or empty.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 VERDICT_FLAGS = {"none": (False, False), "offensive": (False, True), "hate": (True, True)}
@@ -50,6 +50,10 @@ class Label:
     def verdict(self) -> str | None:
         flags = (self.hate, self.offensive)
         return next((name for name, known in VERDICT_FLAGS.items() if known == flags), None)
+
+    def overlaid(self, other: "Label") -> Self:
+        """With every field that the other knows."""
+        return replace(self, **{k: value for k, value in vars(other).items() if value is not None})
 
     def to_json(self) -> dict[str, Any]:
         terms = {name: getattr(self, name) for name in TERM_FIELDS}

@@ -24,15 +24,15 @@ from annotations.rows import Row
 from inference.bundled import FOLDER
 from inference.evaluation.measures import Pair, scheme
 from inference.loading import load_scorer
-from inference.spec import SPEC_FILE
+from inference.spec import SPEC_FILE, STARTER_ENCODER
 from inference.training.corpora import read_corpora
 from inference.training.loop import Schedule
-from inference.training.starter import MINILM, Recipe, build_starter
+from inference.training.starter import Recipe, build_starter
 
 SIZES = (300, 750, 1500)
 ORDERS = ("random", "uncertainty")
 # A twelfth of the starter's steps.
-BASE = Recipe(MINILM, (Schedule(900, 2048, 1e-4),))
+BASE = Recipe(STARTER_ENCODER, (Schedule(900, 2048, 1e-4),))
 WATCHED = ("offenseval_tr", "mayda_v2", "hatexplain", "davidson", "osact5", "lhsab")
 
 Corpora = Mapping[str, Sequence[Row]]

@@ -12,6 +12,7 @@ from annotations.taxonomy import Taxonomy
 from inference.reader import Reader
 
 STARTER = Path(__file__).parent / "starter"
+STARTER_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE = "model.json", "tokenizer.json", "weights.safetensors"
 FILES = (SPEC_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
 

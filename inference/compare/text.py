@@ -1,13 +1,11 @@
 """Turn a post into the space-separated words that the TF-IDF and LSTM baselines read."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from Stemmer import Stemmer
-from stopwordsiso import stopwords
 
-from inference.compare.hashtags import split_hashtags
 from inference.words import UNACCENTED, find_words, looks_turkish, spellings
 
 NUMBER = "0"
@@ -26,6 +24,8 @@ def prepare(
     """
     turkish = language == "tr" or (language not in ("ar", "en") and looks_turkish(text))
     if hashtags:
+        from inference.compare.hashtags import split_hashtags
+
         text = split_hashtags(text, language)
     words = (
         _prepare_word(text[start:end], turkish, normalise, stop_words, stem)
@@ -67,12 +67,16 @@ def _stem(form: str, language: str) -> str:
 
 
 @cache
-def _stemmer(language: str) -> Stemmer:
+def _stemmer(language: str) -> Any:
+    from Stemmer import Stemmer
+
     return Stemmer(language)
 
 
 @cache
 def _stop_words(language: str) -> frozenset[str]:
+    from stopwordsiso import stopwords
+
     listed = stopwords(language)
     if language == "en":
         # That list would drop `man` and `men`, but has the contractions that scikit-learn's lacks.

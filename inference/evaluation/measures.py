@@ -74,21 +74,21 @@ def spans(pairs: Sequence[Pair]) -> Section:
     named = [each for each in marked if all(span.category for span in each[1].spans or ())]
     # Otherwise only the posts without spans would be left, and every category would score 0.
     named = named if any(true.spans for _, true, _ in named) else []
-    characters = [(_characters(true), _characters(predicted)) for _, true, predicted in named]
-    entities = [
-        (_entities(text, true), _entities(text, predicted)) for text, true, predicted in named
+    by_character = [(characters(true), characters(predicted)) for _, true, predicted in named]
+    exact = [
+        (entities(text, true), entities(text, predicted)) for text, true, predicted in named
     ]
     return {
         "posts": len(marked),
         "mean_character_f1": mean(np.where(found[:, 1:].any(1), f1(found), 1)),
         "character_f1": Sample.of(found).figure(f1),
-        "characters_by_category": _set_figures(characters, lambda item: item[0]),
-        "seqeval": _set_figures(entities, lambda item: item[0]),
+        "characters_by_category": _set_figures(by_character, lambda item: item[0]),
+        "seqeval": _set_figures(exact, lambda item: item[0]),
     }
 
 
 def character_counts(true: Label, predicted: Label) -> tuple[int, int, int]:
-    wanted, given = ({at for _, at in _characters(label)} for label in (true, predicted))
+    wanted, given = ({at for _, at in characters(label)} for label in (true, predicted))
     return len(wanted & given), len(given), len(wanted)
 
 
@@ -167,18 +167,18 @@ def _set_figures(
     }
 
 
-def _characters(label: Label) -> set[tuple[str | None, int]]:
+def characters(label: Label) -> set[tuple[str | None, int]]:
     return {(s.category, at) for s in label.spans or () for at in range(s.start, s.end)}
 
 
-def _entities(text: str, label: Label) -> set[tuple[str | None, int, int]]:
+def entities(text: str, label: Label) -> set[tuple[str | None, int, int]]:
     """Spans as seqeval counts them: a category, a first word and a last word."""
     words = find_words(text) if label.spans else []
-    entities = set()
+    found = set()
     for span in label.spans or ():
         covered = [
             i for i, (start, end) in enumerate(words) if span.start < end and start < span.end
         ]
         if covered:
-            entities.add((span.category, covered[0], covered[-1]))
-    return entities
+            found.add((span.category, covered[0], covered[-1]))
+    return found

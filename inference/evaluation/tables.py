@@ -14,7 +14,7 @@ def format_report(report: Section) -> str:
     blocks = []
     for name, part in parts.items():
         title = f"{report['file']}: {report['split']} rows, {name}, {part['posts']:,} posts"
-        blocks += [f"{title}\n{'=' * len(title)}", *map(_lay_out, _tables(part))]
+        blocks += [f"{title}\n{'=' * len(title)}", *map(lay_out, _tables(part))]
     return "\n\n".join(blocks)
 
 
@@ -56,7 +56,7 @@ def _classes(title: str, figures: Section) -> Table:
     ]
 
 
-def _lay_out(table: Table) -> str:
+def lay_out(table: Table) -> str:
     cells = [[_cell(value) for value in row] for row in table]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])

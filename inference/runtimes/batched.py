@@ -20,6 +20,15 @@ def best_device(wanted: str = "auto") -> torch.device:
     return torch.device(wanted)
 
 
+def half_precision(device: torch.device) -> torch.autocast:
+    """Where the hardware has bfloat16. Emulating it is slower than full precision."""
+    if device.type == "cuda":
+        has_it = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        has_it = torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.autocast(device.type, torch.bfloat16, enabled=bool(has_it))
+
+
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
     """Batches of indices that hold at most `budget` tokens once padded."""
     batch: list[int] = []

@@ -45,14 +45,9 @@ def corpus_lessons(corpora: Corpora) -> list[Lesson]:
         for row in rows if name != DETAILS else ():
             label, repeats = row.label, REPEATS.get(name, 1.0)
             if row.id in details:
-                label, repeats = _overlay(label, details[row.id]), DETAILED_REPEATS
+                label, repeats = label.overlaid(details[row.id]), DETAILED_REPEATS
             elif name in PARTIAL_TARGETS:
                 label = replace(label, targets=None)
             own.append(make_lesson(row.text, label, row.language, repeats))
         lessons += balance(own) if name in ONE_SIDED else own
     return [lesson for lesson in lessons if lesson.words]
-
-
-def _overlay(label: Label, details: Label) -> Label:
-    known = {field.name: getattr(details, field.name) for field in fields(details)}
-    return replace(label, **{name: value for name, value in known.items() if value is not None})

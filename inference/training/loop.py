@@ -12,7 +12,7 @@ from torch.utils.data import DataLoader
 
 from inference.network import Network
 from inference.reader import Inputs
-from inference.runtimes.batched import to_tensors
+from inference.runtimes.batched import half_precision, to_tensors
 from inference.training.batches import Batch, Batches
 from inference.training.checkpoints import restore_checkpoint, save_checkpoint
 from inference.training.lessons import Lesson
@@ -107,7 +107,7 @@ def _read(
     network: Network, inputs: Inputs, device: torch.device
 ) -> tuple[torch.Tensor, Outputs, torch.Tensor]:
     """Each word's features, the logits, and which words are not padding."""
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+    with half_precision(device):
         features, present = network.understand(*to_tensors(inputs, device))
         return features, network.answer(features, present), present[..., 0] > 0
 
@@ -118,12 +118,6 @@ def _streamline_for_cpu(network: Network) -> None:
     for module in network.encoder.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = 0
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _optimiser(network: Network, schedule: Schedule) -> torch.optim.Optimizer:

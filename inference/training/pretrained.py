@@ -33,12 +33,7 @@ _SPECIAL_TOKENS = 4  # start, padding, end and unknown come first
 def from_pretrained(
     name: str, taxonomy: Taxonomy, lessons: Sequence[Lesson], teacher: Model | None = None
 ) -> Model:
-    """`name` is a Hugging Face name or a folder. Raises TrainingError."""
-    try:
-        encoder, tokenizer = _load(name)
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise TrainingError(f"The encoder {name} cannot be used. {reason}") from error
+    encoder, tokenizer = load_encoder(name)
     is_ordered = max(tokenizer.encode("").ids) < _SPECIAL_TOKENS
     is_large = tokenizer.get_vocab_size() > VOCABULARY_SIZE
     if isinstance(tokenizer.model, models.Unigram) and is_ordered and is_large:
@@ -62,6 +57,15 @@ def from_pretrained(
     return Model(network, spec, Reader(tokenizer))
 
 
+def load_encoder(name: str) -> tuple[Any, Tokenizer]:
+    """`name` is a Hugging Face name or a folder. Raises TrainingError."""
+    try:
+        return _load(name)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise TrainingError(f"The encoder {name} cannot be used. {reason}") from error
+
+
 def _load(name: str) -> tuple[Any, Tokenizer]:
     folder = Path(name).expanduser()
     if not folder.is_dir():
@@ -81,6 +85,7 @@ def _load(name: str) -> tuple[Any, Tokenizer]:
         raise ValueError("Its tokenizer must put one token before a text and one after.")
     # It would list the weights of the pretraining head, which are not wanted, as a warning.
     logging.set_verbosity_error()
+    logging.disable_progress_bar()
     encoder = AutoModel.from_pretrained(
         folder,
         use_safetensors=True,

@@ -10,15 +10,13 @@ from tqdm import tqdm
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.loading import load_scorer
 from inference.runtimes.batched import best_device
-from inference.spec import SPEC_FILE
+from inference.spec import SPEC_FILE, STARTER_ENCODER
 from inference.training.calibration import calibrate
 from inference.training.corpora import corpus_lessons, read_corpora
 from inference.training.lessons import Lesson
 from inference.training.loop import Schedule, train
 from inference.training.pretrained import from_pretrained
 from inference.weights import load_model, save_model
-
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Recipe:
 
 
 SHIPPED = Recipe(
-    MINILM,
+    STARTER_ENCODER,
     (
         Schedule(3600, 2048, 1e-4),
         Schedule(3200, 2048, 7e-5, 5e-4, 3e-4, seed=1),
@@ -42,9 +40,9 @@ SHIPPED = Recipe(
     ),
 )
 DISTILLED = Recipe(
-    MINILM,
-    (Schedule(4000, 16384, 2e-4),),
-    teacher=Recipe("FacebookAI/xlm-roberta-large", (Schedule(2000, 8192, 2.5e-5, 5e-4, 2e-4),)),
+    STARTER_ENCODER,
+    (Schedule(5000, 16384, 2e-4),),
+    teacher=Recipe("FacebookAI/xlm-roberta-large", (Schedule(2400, 8192, 2.2e-5, 5e-4, 2e-4),)),
 )
 
 
@@ -77,6 +75,7 @@ def _follow(recipe: Recipe, lessons: Sequence[Lesson], work: Path) -> Path:
             checkpoint = folder.with_suffix(".checkpoint")
             with tqdm(desc="Training", total=schedule.steps, mininterval=5) as bar:
                 for step in train(model, lessons, schedule, checkpoint, teacher, best_device()):
+                    bar.set_postfix(loss=step.loss, refresh=False)
                     bar.update(step.done - bar.n)
             save_model(folder, model, small=True)
     return folders[-1]

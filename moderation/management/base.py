@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from filelock import FileLock
 
 from annotations.rows import RowError
+from inference.compare.errors import CompareError
 from inference.storage import DamagedModelError
 from moderation.models import User
 
@@ -22,7 +23,7 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        except (RowError, DamagedModelError, *BAD_PATHS) as error:
+        except (RowError, CompareError, DamagedModelError, *BAD_PATHS) as error:
             raise CommandError(error) from error
 
 
