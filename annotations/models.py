@@ -54,6 +54,15 @@ class Example(models.Model):
     language = models.CharField(max_length=8, choices=LANGUAGES)
     split = models.CharField(max_length=8, choices=Split)
     split_stated = models.BooleanField(default=False)  # and not left to the hash
+    synthetic = models.BooleanField(default=False)  # a model wrote it, or it copies such a text
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(
+                condition=models.Q(synthetic=False) | models.Q(split="train"),
+                name="synthetic_only_trains",
+            ),
+        )
 
 
 class StoredLabel(models.Model):
@@ -90,6 +99,7 @@ class StoredLabel(models.Model):
     unanimous = models.BooleanField(default=False)  # several people voted, all for this verdict
     audited_at = models.DateTimeField(null=True)  # when a supervisor upheld or wrote it
     predicted = models.JSONField(null=True)
+    suggested = models.BooleanField(default=False)  # what was predicted was a language model's
     model_version = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

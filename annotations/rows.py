@@ -28,6 +28,7 @@ class Row:
     language: str | None = None
     split: str | None = None
     mentions: str | None = None
+    synthetic: bool = False  # a model wrote the text, so it may train and never test
 
 
 @contextmanager
@@ -61,9 +62,11 @@ def read_rows(path: Path, options: Options | None = None, *, labels: bool = True
 
 
 def _row(reader: Reader, record: Record, place: int, labels: bool) -> Row:
-    names = ("id", "language", "split", "mentions") if labels else ("id", "language")
+    names = ("id", "language", *(("split", "mentions", "synthetic") if labels else ()))
     details: dict[str, Any] = {"id": place} | reader.fields(record, names)
     if type(number := record.cells.get(reader.columns.get("id", "id"))) is int:
         details["id"] = number
+    if details.get("synthetic") and "split" in details:
+        details["split"] = "train"
     label = reader.label(record) if labels else Label()
     return Row(text=reader.text(record), label=label, **details)

@@ -8,6 +8,7 @@ from inference.spec import STARTER
 from moderation.models import User
 from moderation.people.keys import add_key, add_source_key
 from tests.helpers import signed_in, store_scores
+from tests.language_model import Server
 
 
 class Caller(APIClient):
@@ -51,6 +52,12 @@ class Caller(APIClient):
 @pytest.fixture(scope="session")
 def scorer():
     return load_scorer(STARTER, settings.MODEL_CACHE, "cpu")
+
+
+@pytest.fixture
+def model_server():
+    with Server() as server:
+        yield server
 
 
 @pytest.fixture

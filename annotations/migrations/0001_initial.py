@@ -30,6 +30,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PseudonymKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("secret", models.CharField(default=annotations.models.new_secret, max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Example",
             fields=[
                 (
@@ -61,19 +73,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("split_stated", models.BooleanField(default=False)),
+                ("synthetic", models.BooleanField(default=False)),
             ],
-        ),
-        migrations.CreateModel(
-            name="PseudonymKey",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("secret", models.CharField(default=annotations.models.new_secret, max_length=64)),
-            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("synthetic", False), ("split", "train"), _connector="OR"
+                        ),
+                        name="synthetic_only_trains",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="StoredLabel",
@@ -125,6 +136,7 @@ class Migration(migrations.Migration):
                 ("unanimous", models.BooleanField(default=False)),
                 ("audited_at", models.DateTimeField(null=True)),
                 ("predicted", models.JSONField(null=True)),
+                ("suggested", models.BooleanField(default=False)),
                 ("model_version", models.CharField(blank=True, max_length=100)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

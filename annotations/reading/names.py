@@ -13,7 +13,7 @@ FLAG_FIELDS = ("verdict", "hate", "offensive")
 VALUE_FIELDS = (*FLAG_FIELDS, "spans", "categories", "targets", "groups", "intensity")
 LABEL_FIELDS = (
     *("text", "id", "language", "split", *VALUE_FIELDS),
-    *("origin", "labeller", "by_model", "state"),
+    *("origin", "labeller", "by_model", "synthetic", "state"),
 )
 FIELDS = tuple(dict.fromkeys((*POST_FIELDS, *LABEL_FIELDS, "mentions")))
 

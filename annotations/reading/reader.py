@@ -29,7 +29,7 @@ _CONVERTERS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("id", "author", "thread_id"), as_id),
     "language": as_language,
     "split": as_split,
-    "by_model": as_truth,
+    **dict.fromkeys(("by_model", "synthetic"), as_truth),
     "reports": as_count,
 }
 _FIELD_BY_OWN_NAME = {plain(field): field for field in FIELDS}

@@ -205,6 +205,7 @@ class Migration(migrations.Migration):
                             ("pasted", "Pasted"),
                             ("samples", "Samples"),
                             ("collection", "Collection"),
+                            ("synthetic", "Synthetic"),
                         ],
                         default="platform",
                         max_length=16,
@@ -302,6 +303,28 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("last_label", models.BigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LanguageModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("url", models.CharField(max_length=2000)),
+                ("name", models.CharField(max_length=80)),
+                ("key", models.CharField(blank=True, max_length=1000)),
+                ("seconds", models.PositiveSmallIntegerField(default=60)),
+                ("shots", models.PositiveSmallIntegerField(default=0)),
+                ("lease_token", models.UUIDField(null=True)),
+                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("answered_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("fault", models.CharField(blank=True, max_length=16)),
+                ("status", models.PositiveSmallIntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -419,6 +442,7 @@ class Migration(migrations.Migration):
                 ("target_minutes", models.PositiveIntegerField(default=1440)),
                 ("opinion_percent", models.PositiveSmallIntegerField(default=0)),
                 ("opinions", models.PositiveSmallIntegerField(default=2)),
+                ("has_suggestions", models.BooleanField(default=False)),
                 ("retired", models.BooleanField(default=False)),
             ],
             options={
@@ -626,6 +650,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("model", models.CharField(max_length=80)),
+                ("value", models.JSONField(null=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("retry_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Survey",
             fields=[
                 (
@@ -795,6 +834,55 @@ class Migration(migrations.Migration):
                 (
                     "break_minutes",
                     models.PositiveSmallIntegerField(blank=True, default=60, null=True),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Commission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.CharField(max_length=8)),
+                ("wanted", models.PositiveSmallIntegerField()),
+                ("written", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Being written"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="open",
+                        max_length=16,
+                    ),
+                ),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("fault", models.CharField(blank=True, max_length=16)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "term",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotations.term",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
                 ),
             ],
         ),
@@ -1066,6 +1154,9 @@ class Migration(migrations.Migration):
                             ("model.deployed", "Model put live"),
                             ("model.rolled_back", "Model rolled back"),
                             ("model.discarded", "Candidate discarded"),
+                            ("language_model.set", "Language model saved"),
+                            ("language_model.removed", "Language model removed"),
+                            ("synthetic.requested", "Synthetic examples requested"),
                             ("training.started", "Training started"),
                             ("training.cancelled", "Training cancelled"),
                             ("label.confirmed", "Doubtful label confirmed"),
@@ -1595,6 +1686,35 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="suggestion",
+            name="revision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="suggestion",
+                to="moderation.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="suggestion",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="moderation.suggestion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="suggestion",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="moderation.suggestion",
+            ),
+        ),
+        migrations.AddField(
             model_name="surveypost",
             name="revision",
             field=models.ForeignKey(
@@ -1813,6 +1933,14 @@ class Migration(migrations.Migration):
                 name="one_active_ruling",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_active", True)),
+                fields=("is_active",),
+                name="one_run_at_a_time",
+            ),
+        ),
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["user", "-id"], name="own_decisions"),
@@ -1844,14 +1972,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="decision",
             constraint=models.UniqueConstraint(fields=("review", "role"), name="one_answer"),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("is_active", True)),
-                fields=("is_active",),
-                name="one_run_at_a_time",
-            ),
         ),
         migrations.AddIndex(
             model_name="task",

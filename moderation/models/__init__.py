@@ -2,6 +2,7 @@ from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
 from moderation.models.exports import Export
 from moderation.models.history import Alert, Event
 from moderation.models.imports import BadRow, Import
+from moderation.models.language_model import Commission, LanguageModel, Suggestion
 from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Report, Revision
 from moderation.models.queues import Action, Queue, Route
@@ -17,6 +18,7 @@ __all__ = [
     "Appeal",
     "Audit",
     "BadRow",
+    "Commission",
     "Controls",
     "Decision",
     "Delivery",
@@ -30,6 +32,7 @@ __all__ = [
     "Import",
     "Key",
     "LabelSweep",
+    "LanguageModel",
     "Outbox",
     "Post",
     "Prediction",
@@ -42,6 +45,7 @@ __all__ = [
     "Ruling",
     "Run",
     "Source",
+    "Suggestion",
     "Survey",
     "SurveyPost",
     "Task",

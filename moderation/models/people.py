@@ -79,6 +79,7 @@ class Source(models.Model):
         PASTED = "pasted"
         SAMPLES = "samples"
         COLLECTION = "collection"
+        SYNTHETIC = "synthetic"
 
     LIVE_KINDS = (Kind.PLATFORM, Kind.PASTED)  # whose posts are the team's real work
 

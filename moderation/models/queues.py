@@ -36,6 +36,7 @@ class Queue(models.Model):
     opinions = models.PositiveSmallIntegerField(default=2)
     # A collection's posts stay in its own queue, which people work only when they choose it.
     collection = models.OneToOneField(Source, models.PROTECT, null=True, related_name="queue")
+    has_suggestions = models.BooleanField(default=False)  # its posts go to the language model
     retired = models.BooleanField(default=False)
 
     class Meta:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotations.label import Label
 from annotations.models import StoredLabel
 from moderation.models.automation import Ruling
+from moderation.models.language_model import Suggestion
 from moderation.models.people import User
 from moderation.models.posts import Prediction, Revision
 from moderation.models.queues import Action, Queue
@@ -167,6 +168,8 @@ class Review(models.Model):
     task = models.ForeignKey(Task, models.PROTECT, related_name="reviews")
     user = models.ForeignKey(User, models.PROTECT, related_name="reviews", db_index=False)
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, db_index=False)
+    # If there is one, the form began with it, and only the prediction's scores were shown.
+    suggestion = models.ForeignKey(Suggestion, models.PROTECT, null=True, db_index=False)
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
     with_copies = models.BooleanField(default=False)  # it holds the post's waiting copies too
     note = models.TextField(blank=True)  # why it was escalated
@@ -203,6 +206,7 @@ class Decision(models.Model):
     )
     user = models.ForeignKey(User, models.PROTECT, null=True, db_index=False)  # null for a rule
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, db_index=False)
+    suggestion = models.ForeignKey(Suggestion, models.PROTECT, null=True, db_index=False)
     value = models.JSONField()
     action = models.CharField(max_length=8, choices=Action)
     other_reason = models.BooleanField(default=False)  # such as spam: the label is not the cause

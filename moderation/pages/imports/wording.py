@@ -24,6 +24,7 @@ FIELD_NAMES = {
     "origin": _("Origin"),
     "labeller": _("Labeller"),
     "by_model": _("By a model: yes or no"),
+    "synthetic": _("Synthetic: yes or no"),
     "state": _("Status"),
 }
 MEANING_NAMES = {
