@@ -28,7 +28,7 @@ class Recurrent(Learner):
     def __init__(self, trial: Trial) -> None:
         options = trial.options
         plain = partial(prepare, **{step: options[step] for step in TEXT})
-        posts = [plain(*post).split()[: options["tokens"]] for post in trial.posts]
+        posts = [plain(text, language=language).split()[: options["tokens"]] for text, language in trial.posts]
         vectors = {}
         if options["vectors"]:
             language = Counter(post.language for post in trial.posts).most_common(1)[0][0]
@@ -54,7 +54,7 @@ class Recurrent(Learner):
         self.names, classes = trial.classes()
         self.classes = torch.from_numpy(classes)
         self.out = nn.Linear(options["width"] * (1 + both_ways), len(self.names))
-        self.rates = dict.fromkeys((self.embedding, self.layer, self.out), options["rate"])
+        self.rates[self] = options["rate"]
 
     def forward(self, batch: list[int]) -> Tensor:
         words = self.dropout(self.embedding(self.padded(self.tokens, batch)))

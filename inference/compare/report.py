@@ -5,7 +5,7 @@ from pathlib import Path
 
 from inference.compare.errors import CompareError, missing_library
 from inference.compare.running import Result
-from inference.evaluation.tables import lay_out
+from inference.evaluation.tables import Table, lay_out
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
@@ -13,7 +13,7 @@ PLOT_FORMATS = (".png", ".svg", ".pdf")
 def format_results(title: str, results: Sequence[Result]) -> str:
     rows = [_row(result) for result in results if not result.error]
     columns = [name for name in (rows or [{}])[0] if any(row[name] != "" for row in rows)]
-    table = [columns, *([row[name] for name in columns] for row in rows)]
+    table: Table = [columns, *([row[name] for name in columns] for row in rows)]
     return f"{title}\n\n{lay_out(table)}".strip()
 
 
@@ -51,11 +51,11 @@ def plot_results(title: str, results: Sequence[Result], path: Path) -> None:
 
 def _row(result: Result) -> dict[str, object]:
     (name, headline), *others = result.figures.items()
-    gain = result.gain
+    gain = result.gain and "{value:+.3f} ({low:+.3f} to {high:+.3f})".format(**result.gain)
     return {
         "method": result.method,
         f"{name} (95% interval)": headline,
-        "against the first": "{value:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain) if gain else "",
+        "against the first": gain or "",
         "sd of seeds": "" if result.spread is None else f"{result.spread:.3f}",
         **{name: f"{figure['value']:.3f}" for name, figure in others},
         "on dev": f"{result.dev:.3f}",

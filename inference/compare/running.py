@@ -63,7 +63,9 @@ def compare(
     results: list[Result] = []
     first: Counts | None = None
     for entry in entries:
-        searches = [list(islice(outcomes, len(entry.candidates))) for _ in range(seeds * len(folds))]
+        searches = [
+            list(islice(outcomes, len(entry.candidates))) for _ in range(seeds * len(folds))
+        ]
         if error := next((each.error for own in searches for each in own if each.error), ""):
             results.append(Result(entry.title, error))
             continue

@@ -1,8 +1,8 @@
 """What the methods are asked, and how their answers are marked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,7 +69,8 @@ class Spans:
         for own, (post, label), answer in zip(counts, examples, answers, strict=True):
             assert not isinstance(answer, str)
             sides = Label(spans=self.answer(label)), Label(spans=answer)
-            units = [entities(post.text, side) for side in sides], list(map(characters, sides))
+            exact = [entities(post.text, side) for side in sides]
+            units: list[Sequence[Set[tuple[Any, ...]]]] = [exact, list(map(characters, sides))]
             is_named = all(span.category for span in label.spans or ())
             for unit, items in enumerate(units):
                 for named in range(1 + is_named):

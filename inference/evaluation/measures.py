@@ -75,9 +75,7 @@ def spans(pairs: Sequence[Pair]) -> Section:
     # Otherwise only the posts without spans would be left, and every category would score 0.
     named = named if any(true.spans for _, true, _ in named) else []
     by_character = [(characters(true), characters(predicted)) for _, true, predicted in named]
-    exact = [
-        (entities(text, true), entities(text, predicted)) for text, true, predicted in named
-    ]
+    exact = [(entities(text, true), entities(text, predicted)) for text, true, predicted in named]
     return {
         "posts": len(marked),
         "mean_character_f1": mean(np.where(found[:, 1:].any(1), f1(found), 1)),

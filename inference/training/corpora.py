@@ -1,10 +1,9 @@
 """Read folders of corpora, and weigh them for the starter model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
-from annotations.label import Label
 from annotations.rows import Row, RowError, read_rows
 from inference.training.balance import balance
 from inference.training.lessons import Lesson, make_lesson

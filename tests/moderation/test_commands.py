@@ -4,6 +4,7 @@ import pytest
 
 from tests.helpers import PASSWORD
 from tests.site import Site
+from tests.training import slur_rows
 
 
 @pytest.fixture
@@ -36,3 +37,17 @@ def test_score_and_evaluate(site):
     assert report["overall"]["schemes"]["verdict"]["macro_f1"]["value"] == 1
     assert "Scheme: offensive" in site.run("evaluate", "rows.jsonl").stdout
     assert "Traceback" not in site.run("score", "missing.jsonl", check=False).stderr
+
+
+def test_compare_prints_and_plots_one_table(site):
+    rows = [{"text": text, "split": split} | label.to_json() for text, label, split in slur_rows()]
+    (site.folder / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    lines = site.run("compare", "rows.jsonl", "--plot", "plot.svg").stdout.splitlines()
+    assert lines[0] == "verdict: 296 train, 32 dev and 120 test posts"
+    assert [line.split()[0] for line in lines[4:]] == ["majority", "naive-bayes", "svm", "hakem"]
+    assert "naive-bayes" in (site.folder / "plot.svg").read_text()
+
+    methods = ("--method", "svm", "language-model")
+    failed = site.run("compare", "rows.jsonl", *methods, "--grid", "--json", check=False)
+    assert failed.returncode == 1 and "No language model is set" in failed.stderr
+    assert "C" in json.loads(failed.stdout)["results"][0]["chosen"]

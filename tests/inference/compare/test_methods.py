@@ -1,0 +1,188 @@
+import sys
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+from annotations.label import HARMLESS
+from inference.compare import baselines, fitting, majority
+from inference.compare.errors import CompareError
+from inference.compare.vectors import read_vectors
+from tests.language_model import completion, says
+from tests.training import SLUR
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory, rows):
+    folder = tmp_path_factory.mktemp("encoder")
+    tokenizer = Tokenizer(models.WordLevel(unk_token="?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    trainer = trainers.WordLevelTrainer(special_tokens=["?", "<", ">"], show_progress=False)
+    tokenizer.train_from_iterator([row.text for row in rows], trainer)
+    tokenizer.post_processor = processors.BertProcessing((">", 2), ("<", 1))
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "vocab_size": tokenizer.get_vocab_size()}
+    config = BertConfig(num_hidden_layers=1, num_attention_heads=2, initializer_range=0.1, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return f"encoder:name={folder},rate=0.01,width=16,epochs=8"
+
+
+def headline(result):
+    assert not result.error
+    return next(iter(result.figures.values()))["value"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *baselines.CLASSIFIERS,
+        "svm:ngrams=characters,stem=true,stop_words=true,hashtags=true",
+        "svm:ngrams=both,normalise=false",
+        *(f"{name}:width=16,rate=0.02" for name in ("lstm", "gru", "bilstm")),
+    ],
+)
+def test_each_baseline_learns_a_slur(run, title):
+    assert headline(run(title)[0]) > {"knn": 0.6, "mlp": 0.75}.get(title, 0.9)
+
+
+@pytest.mark.parametrize(
+    "options", ["patience=0", "head=bigru", "head=bilstm", "loss=dual", "lora=4", "hashtags=true"]
+)
+def test_the_encoder_learns_it_with_each_option(run, encoder, options):
+    assert headline(run(f"{encoder},{options}")[0]) > 0.95
+
+
+@pytest.mark.parametrize("options", ["tags=together", "tags=apart", "head=bigru"])
+def test_the_encoder_marks_it(run, encoder, options):
+    [result] = run(f"{encoder},{options}", scheme="spans")
+    assert [figure["value"] for figure in result.figures.values()] == [1] * 5
+
+
+def test_lora_leaves_the_encoders_own_weights_alone(run, encoder, monkeypatch):
+    trained = []
+
+    def note(learner, trial):
+        trained.extend(n for n, each in learner.encoder.named_parameters() if each.requires_grad)
+        return majority.answer(trial)
+
+    monkeypatch.setattr("inference.compare.encoder.fit_and_answer", note)
+    run(f"{encoder},lora=4")
+    assert trained and all("lora" in name for name in trained)
+
+
+def test_early_stopping_ends_a_run_that_gets_worse(run, monkeypatch):
+    qualities = iter([0.5, 0.9, 0.8, 0.7, 0.6])
+    monkeypatch.setattr(fitting, "quality", lambda *_: next(qualities))
+    run("gru:width=4,epochs=9,patience=2")
+    assert list(qualities) == [0.6]
+
+
+@pytest.mark.parametrize(("sampling", "each"), [("over", 148), ("smote", 148), ("under", 16)])
+def test_sampling_evens_out_the_training_classes_only(run, rows, monkeypatch, sampling, each):
+    rare = [r for r in rows if r.split == "test" or not r.label.offensive or r.id % 18 == 1]
+    seen = {}
+
+    class Spy:
+        def fit(self, features, classes):
+            seen["classes"] = Counter(classes.tolist())
+            return self
+
+        def predict(self, features):
+            seen["asked"] = features.shape[0]
+            return [0] * features.shape[0]
+
+    monkeypatch.setattr(baselines, "_classifier", lambda trial: Spy())
+    run(f"svm:sampling={sampling}", rows=rare)
+    assert seen == {"classes": {0: each, 1: each}, "asked": 18 + 120}
+
+
+def test_a_search_chooses_on_dev_even_if_test_would_choose_otherwise(run, rows):
+    flipped = [
+        replace(row, label=replace(HARMLESS, offensive=not row.label.offensive))
+        if row.split == "test"
+        else row
+        for row in rows
+    ]
+    [result] = run("knn:n_neighbors=296,n_neighbors=15", rows=flipped)
+    assert result.chosen == {"n_neighbors": 15}
+    assert headline(result) < 0.3 < 0.8 < result.dev
+
+
+def test_gains_are_against_the_first_and_jobs_change_nothing(run):
+    floor, svm = run("majority", "svm", folds=3, seeds=2)
+    assert (headline(floor), floor.gain, svm.spread) == (pytest.approx(1 / 3, abs=0.02), None, 0)
+    assert svm.gain["value"] == pytest.approx(1 - headline(floor), abs=1e-3)
+    assert run("majority", "svm", folds=3, seeds=2, jobs=2)[1].gain == svm.gain
+
+
+def test_a_failing_method_does_not_lose_the_others(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    *failed, svm = run("xgboost", "encoder:name=/nowhere", "language-model", "svm")
+    causes = ["[compare]", "cannot be used", "No language model is set"]
+    assert all(cause in result.error for cause, result in zip(causes, failed, strict=True))
+    assert headline(svm) == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "scheme", "message"),
+    [
+        ("bert", "offensive", "no method bert"),
+        ("svm:c=1", "offensive", "no option c"),
+        ("svm:C=0", "offensive", "above 0"),
+        ("svm:C=nan", "offensive", "above 0"),
+        ("gru:epochs=1.5", "offensive", "whole number"),
+        ("svm:stem=yes", "offensive", "true or false"),
+        ("gru:sampling=smote", "offensive", "TF-IDF methods only"),
+        ("svm", "spans", "cannot mark spans"),
+        ("encoder:loss=dual", "spans", "for classes"),
+    ],
+)
+def test_a_bad_method_is_refused_before_anything_runs(run, title, scheme, message):
+    with pytest.raises(CompareError, match=message):
+        run(title, scheme=scheme)
+
+
+def test_word_vectors_carry_a_class_to_words_that_training_never_met(run, rows, tmp_path):
+    path = tmp_path / "words.vec"
+    path.write_text(f"2 4\r\n{SLUR} 3 -3 3 -3 \r\nGlorb 3 -3 3 -3 \r\n", "utf-8-sig")
+    renamed = [
+        replace(r, text=r.text.replace(SLUR, "glorb")) if r.split == "test" else r for r in rows
+    ]
+    plain = "gru:width=16,rate=0.01"
+    without, given = run(plain, f"{plain},vectors={path}", rows=renamed)
+    assert headline(without) < 0.8 < 0.95 < headline(given)
+
+
+@pytest.mark.parametrize("line", ["b 1", "b 1 x", "b 1 nan", "b"])
+def test_a_bad_line_of_vectors_is_named(tmp_path, line):
+    (tmp_path / "bad").write_text(f"a 1 2\n{line}\n")
+    with pytest.raises(CompareError, match="line 2"):
+        read_vectors(tmp_path / "bad", {"a", "b"}, str)
+
+
+def test_retraining_teaches_hakems_model_what_it_missed(run):
+    before, after = run("hakem", "hakem:retrain=true", scheme="spans")
+    assert headline(before) < 0.5 < 0.9 < headline(after)
+
+
+def test_a_language_model_gets_shots_from_train_and_its_spans_are_aligned(run, rows, model_server):
+    spans = [{"text": SLUR[:-1] + "i", "category": "insult"}]
+    model_server.answer = says({"verdict": "offensive", "spans": spans})
+    [result] = run("language-model:shots=2", scheme="spans", endpoint=model_server.endpoint())
+    assert result.figures["category"]["value"] == 1
+    shown = " ".join(each["content"] for each in model_server.requests[0]["messages"][:-1])
+    shots = [row for row in rows if row.text in shown]
+    assert sorted((r.split, r.label.offensive) for r in shots) == [
+        ("train", False),
+        ("train", True),
+    ]
+
+
+def test_a_language_model_that_keeps_failing_is_given_up(run, model_server):
+    model_server.answer = completion("I would rather not.")
+    [result] = run("language-model", endpoint=model_server.endpoint())
+    assert "10 replies in a row failed" in result.error
