@@ -10,6 +10,7 @@ from django.db import transaction
 
 from annotations.label import Label
 from annotations.models import StoredLabel
+from annotations.splits import real_among
 from annotations.store import store_examples
 
 Outcome = Literal["created", "edited", "unchanged"]
@@ -28,14 +29,21 @@ class ImportedLabel:
     id: str = ""
     split: str = ""
     labeller: str = ""
+    synthetic: bool = False
 
 
 @transaction.atomic
 def store_imported(rows: Sequence[ImportedLabel], *, since: datetime) -> list[Outcome]:
-    """A row replaces what an import before `since` said of the same origin, id and text."""
+    """A row replaces what an import before `since` said of the same origin, id and text.
+
+    A synthetic row that copies a real text is left out, and has no outcome.
+    """
+    real = real_among(row.text for row in rows if row.synthetic)
+    rows = [row for row in rows if not (row.synthetic and row.text in real)]
     examples = store_examples(
         {row.text: row.language for row in rows},
         stated=[(row.text, row.split) for row in rows if row.split],
+        synthetic=[row.text for row in rows if row.synthetic],
     )
     stored = defaultdict(list)
     known = StoredLabel.objects.filter(example__in=examples.values()).defer("predicted")

@@ -1,8 +1,9 @@
 """Which split a text and its copies are in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from annotations.digests import copy_digest
 from annotations.models import Example
 
 TRAIN, DEV, TEST = Example.Split.TRAIN, Example.Split.DEV, Example.Split.TEST
@@ -16,8 +17,8 @@ class Placing:
     is_stated: bool = False
 
 
-def hashed(copy_digest: str) -> Placing:
-    return Placing({0: TEST, 1: DEV}.get(int(copy_digest, 16) % 10, TRAIN))
+def hashed(copies: str) -> Placing:
+    return Placing({0: TEST, 1: DEV}.get(int(copies, 16) % 10, TRAIN))
 
 
 def strongest(placings: Collection[Placing]) -> Placing:
@@ -25,5 +26,13 @@ def strongest(placings: Collection[Placing]) -> Placing:
     return max(placings, key=lambda each: (each.is_stated, _ORDER.index(each.split)))
 
 
-def is_frozen(copy_digest: str) -> bool:
-    return Example.objects.filter(copy_digest=copy_digest, labels__datasets__isnull=False).exists()
+def is_frozen(copies: str) -> bool:
+    return Example.objects.filter(copy_digest=copies, labels__datasets__isnull=False).exists()
+
+
+def real_among(texts: Iterable[str]) -> set[str]:
+    """Those that copy a real text. Such a text is not synthetic, and may be a test text."""
+    copies = {text: copy_digest(text) for text in texts}
+    real = Example.objects.filter(copy_digest__in=copies.values(), synthetic=False)
+    found = set(real.values_list("copy_digest", flat=True)) if copies else set()
+    return {text for text, key in copies.items() if key in found}

@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from annotations.digests import copy_digest, digest
 from annotations.models import Example, StoredLabel
-from annotations.splits import TEST, Placing, hashed, is_frozen, strongest
+from annotations.splits import TEST, TRAIN, Placing, hashed, is_frozen, strongest
 
 
-def store_labels(rows: Sequence[tuple[str, str, StoredLabel]]) -> None:
+def store_labels(
+    rows: Sequence[tuple[str, str, StoredLabel]], *, synthetic: Collection[str] = ()
+) -> None:
     """Each row is a text, its language and a new label for it, which starts as a vote."""
     drawn = {text for text, _, label in rows if label.drawn}
-    ids = store_examples({text: language for text, language, _ in rows}, drawn=drawn)
+    languages = {text: language for text, language, _ in rows}
+    ids = store_examples(languages, drawn=drawn, synthetic=synthetic)
     for text, _, label in rows:
         label.example_id = ids[text]
     StoredLabel.objects.bulk_create([label for _, _, label in rows])
@@ -22,14 +25,21 @@ def store_examples(
     *,
     stated: Iterable[tuple[str, str]] = (),
     drawn: Collection[str] = (),
+    synthetic: Collection[str] = (),
 ) -> dict[str, int]:
-    """The id of each text of `languages`. `stated` pairs some of them with a split."""
+    """The id of each text of `languages`. `stated` pairs some of them with a split.
+
+    A new text that is `synthetic` stays in the training split for good, and so do its copies.
+    """
     copies = {text: copy_digest(text) for text in languages}
     stored = Example.objects.filter(copy_digest__in=set(copies.values()))
-    ids, held = {}, defaultdict(set)
+    ids, held, written = {}, defaultdict(set), set()
     for each in stored.defer("text"):
         ids[each.digest] = each.pk
         held[each.copy_digest].add(Placing(each.split, each.split_stated))
+        if each.synthetic:
+            written.add(each.copy_digest)
+    written |= {copies[text] for text in synthetic} - held.keys()
 
     claims = defaultdict(set)
     # The random share is a fair test only of texts that no model can have learnt from.
@@ -37,6 +47,7 @@ def store_examples(
     for text, split in (*stated, *unseen):
         claims[copies[text]].add(Placing(split, is_stated=True))
     placings = {key: _place(key, held[key], claims[key]) for key in set(copies.values())}
+    placings |= dict.fromkeys(written, Placing(TRAIN, is_stated=True))
     _move({key: placing for key, placing in placings.items() if held[key] - {placing}})
 
     digests = {text: digest(text) for text in languages}
@@ -48,6 +59,7 @@ def store_examples(
             language=languages[text],
             split=placings[copies[text]].split,
             split_stated=placings[copies[text]].is_stated,
+            synthetic=copies[text] in written,
         )
         for text, key in sorted(digests.items())
         if key not in ids

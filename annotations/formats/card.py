@@ -81,6 +81,11 @@ class Card:
         yield "## Origins of the settled labels"
         rows = [(name, counts[name, False], counts[name, True]) for name in names]
         yield _table(("Origin", "Labelled by people", "Labelled by a model"), rows)
+        if synthetic := self.tally.synthetic:
+            yield (
+                f"**Synthetic texts, which a model wrote: {synthetic:,}.** All are in the training"
+                " split. A format with a `synthetic` field marks them; keep them out of any test."
+            )
 
     def _balance(self) -> Iterator[str]:
         yield "## Balance of the settled labels"

@@ -31,7 +31,7 @@ _SCORED = {
 }
 _TYPES = {
     **_LABEL,
-    **dict.fromkeys(("by_model", "unanimous", "audited"), pa.bool_()),
+    **dict.fromkeys(("by_model", "synthetic", "unanimous", "audited"), pa.bool_()),
     scheme_column("general-targets"): _NAMES,
     "prediction": pa.struct(_LABEL | _SCORED),
 }

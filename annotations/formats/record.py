@@ -15,6 +15,7 @@ _BEFORE_LABEL = ("id", "text", "language", "split")
 _AFTER_LABEL = (
     "origin",
     "by_model",
+    "synthetic",
     "state",
     "method",
     "labeller",
@@ -44,6 +45,7 @@ class Record:
     label: Label = field(default_factory=Label)
     origin: str | None = None
     by_model: bool | None = None
+    synthetic: bool | None = None  # a model wrote the text
     method: str | None = None
     labeller: str | None = None
     labelled_at: str | None = None

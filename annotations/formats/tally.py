@@ -15,6 +15,7 @@ class Tally:
     def __init__(self) -> None:
         self.states: Counter[str] = Counter()
         self.origins: Counter[tuple[str, bool]] = Counter()  # and whether a model labelled it
+        self.synthetic = 0  # of the settled labels
         self.models: Counter[str] = Counter()
         # Of the settled labels: by what is counted, then by its value and the split.
         self.balance: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
@@ -38,6 +39,7 @@ class Tally:
 
     def _count_settled(self, record: Record) -> None:
         self.origins[record.origin or UNKNOWN, bool(record.by_model)] += 1
+        self.synthetic += bool(record.synthetic)
         schemes = map(scheme_column, record.schemes)
         for name in ("verdict", "language", "method", *TERM_FIELDS, *schemes):
             value = partial_verdict(record.label) if name == "verdict" else record.row[name]

@@ -15,6 +15,7 @@ ONLY = {
     "unanimous": Q(unanimous=True),
     "drawn": Q(drawn=True),
     "people": Q(by_model=False),
+    "real": Q(example__synthetic=False),
 }
 
 

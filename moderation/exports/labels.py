@@ -11,7 +11,10 @@ from annotations.models import DatasetEntry, StoredLabel
 from moderation.exports.batches import batches
 
 _NAMES = ("origin", "method", "labeller", "author", "queue", "collection", "model_version")
-_FIELDS = (*_NAMES, "reference", "example__text", "value", "by_model", "predicted", "created_at")
+_FIELDS = (
+    *(*_NAMES, "reference", "example__text", "example__synthetic"),
+    *("value", "by_model", "predicted", "created_at"),
+)
 
 
 def frozen_records(entry_ids: Sequence[int]) -> Iterator[Record]:
@@ -51,6 +54,7 @@ def _record(label: dict[str, Any], **standing: Any) -> Record:
         text=label["example__text"],
         label=Label.from_json(label["value"]),
         by_model=label["by_model"],
+        synthetic=label["example__synthetic"],
         labelled_at=label["created_at"].isoformat(),
         prediction=label["predicted"] and in_fixed_order(label["predicted"]),
         **standing,

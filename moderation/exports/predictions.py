@@ -24,7 +24,8 @@ def unreviewed(filters: Filters) -> QuerySet[Revision]:
     scored = posts.exclude(prediction=None).exclude(language=OTHER)
     # A blind check's prediction is hidden until it is decided.
     scored = scored.filter(post__erased_at=None).exclude(post__blind=True, post__decision=None)
-    real = _placed(scored.exclude(post__source__kind=Source.Kind.SAMPLES))
+    made_up = (Source.Kind.SAMPLES, Source.Kind.SYNTHETIC)
+    real = _placed(scored.exclude(post__source__kind__in=made_up))
     fields = ("received_at", "language", "queue", "collection", "prediction__value")
     return real.filter(filters.matching(*fields))
 
@@ -46,9 +47,11 @@ def predicted_records(revision_ids: Sequence[int]) -> Iterator[Record]:
         copies = [copy_digest(row["text"]) for row in rows]
         # A copy of a test text must not come back as training data.
         examples = Example.objects.filter(copy_digest__in=copies)
-        splits = dict(examples.values_list("copy_digest", "split").distinct())
+        stored = {
+            key: rest for key, *rest in examples.values_list("copy_digest", "split", "synthetic")
+        }
         for row, key in zip(rows, copies, strict=True):
-            yield _record(row, splits.get(key) or hashed(key).split)
+            yield _record(row, *stored.get(key, (hashed(key).split, False)))
 
 
 def _placed(revisions: QuerySet[Revision]) -> QuerySet[Any]:
@@ -59,7 +62,7 @@ def _placed(revisions: QuerySet[Revision]) -> QuerySet[Any]:
     )
 
 
-def _record(row: dict[str, Any], split: str) -> Record:
+def _record(row: dict[str, Any], split: str, synthetic: bool) -> Record:
     label = Label.from_json(row["value"])
     unscored = label.spans and tuple(replace(span, score=None) for span in label.spans)
     return Record(
@@ -68,6 +71,7 @@ def _record(row: dict[str, Any], split: str) -> Record:
         split=split,
         label=replace(label, spans=unscored),
         by_model=True,
+        synthetic=synthetic,
         labelled_at=row["made_at"].isoformat(),
         author=row["author"] or None,
         model_version=row["version"],

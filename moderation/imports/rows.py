@@ -1,5 +1,6 @@
 """A file's rows as posts or labels, held to the same rules as those that the API takes."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
@@ -22,7 +23,7 @@ from moderation.models import Import
 
 Item = Incoming | ImportedLabel
 
-LABEL_DETAILS = ("id", "language", "split", "origin", "labeller", "by_model")
+LABEL_DETAILS = ("id", "language", "split", "origin", "labeller", "by_model", "synthetic")
 HAS_DETAILS = gettext_noop("It must be empty or 0 when the verdict is none.")
 MISPLACED_SPANS = gettext_noop("A span overlaps another, or cuts through a letter or an emoji.")
 
@@ -60,7 +61,8 @@ class Rows:
         """None for a row that is to be skipped. Raises BadRowError."""
         state = self.reader.state(record)
         if self.are_posts:
-            return None if state == "erased" else self._post(record)
+            # As a post, a model's text would lose its mark and pass for a person's.
+            return None if state == "erased" or self._is_synthetic(record) else self._post(record)
         return self._label(record) if state == "settled" else None
 
     def reference(self, record: Record) -> str:
@@ -69,6 +71,12 @@ class Rows:
         text = record.cells.get(self.reader.columns["text"])
         name = printable(str(cell)) if isinstance(cell, str | int) and cell != text else ""
         return name if name.isprintable() and " " not in name and len(name) <= 200 else ""
+
+    def _is_synthetic(self, record: Record) -> bool:
+        """In a file of posts, a column of that name may hold anything."""
+        with suppress(BadRowError):
+            return bool(self.reader.fields(record, ["synthetic"]).get("synthetic"))
+        return False
 
     def _post(self, record: Record) -> Incoming:
         fields = self.reader.fields(record, POST_FIELDS) | {"text": self.reader.text(record)}

@@ -854,7 +854,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("open", "Being written"),
-                            ("done", "Done"),
+                            ("done", "Finished"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
                         ],

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from django.db.models import Q
+
 from annotations.digests import digest
 from annotations.models import Example, StoredLabel
 from moderation.models import Decision, Post, Revision
@@ -35,7 +37,9 @@ def erase_labels(ids: Collection[int], revisions: Sequence[Revision]) -> None:
     labels = StoredLabel.objects.filter(pk__in=ids)
     examples = list(labels.values_list("example", flat=True))
     labels.delete()
-    Example.objects.filter(pk__in=examples, labels=None).delete()
+    # A synthetic post's text is stored before it has any label.
+    is_own = Q(pk__in=examples) | Q(digest__in={digest(each.text) for each in revisions})
+    Example.objects.filter(is_own, labels=None).delete()
     # An erased copy no longer holds up the label that it shared.
     shared = Decision.objects.filter(revision__in=revisions)
     refresh_labels(shared.values_list("training_label", flat=True))

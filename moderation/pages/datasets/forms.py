@@ -16,6 +16,7 @@ ONLY_NAMES = {
     "unanimous": _("Unanimous"),
     "drawn": _("From the random share"),
     "people": _("Made by people"),
+    "real": _("Not synthetic"),
 }
 SCHEME_NAMES = {
     "2-class": _("2 classes"),
