@@ -178,6 +178,8 @@ CELERY_TASK_ROUTES = {
     "moderation.tasks.build_exports": {"queue": "files"},
     "moderation.tasks.train": {"queue": "training"},
     "moderation.tasks.*_events": {"queue": "webhooks"},
+    # That worker has threads to spare, so a slow reply holds up nothing else.
+    "moderation.tasks.ask_language_model": {"queue": "webhooks"},
 }
 CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
@@ -193,6 +195,7 @@ CELERY_BEAT_SCHEDULE = {
         "apply_retention": 600,
         "build_exports": 2,
         "publish_events": 1,
+        "ask_language_model": 3,
     }.items()
 }
 

@@ -76,6 +76,14 @@ def deliver_events(endpoint: int) -> None:
 
 
 @shared_task
+def ask_language_model() -> None:
+    # It takes posts in, and intake wakes the scorer through this module.
+    from moderation.language_model.work import ask_once
+
+    work_off(ask_once)
+
+
+@shared_task
 def build_exports() -> None:
     build_waiting()
 

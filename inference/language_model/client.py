@@ -65,6 +65,11 @@ class LanguageModelError(Exception):
         super().__init__(fault, status)
         self.fault, self.status = fault, status
 
+    @property
+    def is_outage(self) -> bool:
+        """The server is down or busy, whatever was asked of it."""
+        return self.fault == Fault.UNREACHABLE or self.status in (429, 502, 503)
+
     def __str__(self) -> str:
         return _MESSAGES[self.fault] + (f" (HTTP {self.status})." if self.status else ".")
 

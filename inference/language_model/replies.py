@@ -19,7 +19,8 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 
 def object_with(key: str, reply: str) -> dict[str, Any]:
     """The last object with that key, among any fences and prose. Raises LanguageModelError."""
-    answer, found, end = _THOUGHTS.sub("", reply), None, 0
+    answer, end = _THOUGHTS.sub("", reply), 0
+    found: dict[str, Any] | None = None
     for opening in islice(_OPENING.finditer(answer), MOST_TRIES):
         if opening.start() >= end:
             with suppress(ValueError, RecursionError):

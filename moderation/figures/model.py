@@ -56,8 +56,9 @@ def model(scope: Scope) -> list[Table]:
 
 
 def _beside_model(decisions: QuerySet[Decision]) -> QuerySet[Any]:
+    """Not those that began as a language model's, which would measure how the two agree."""
     is_live = served_by(serving(), "revision__language", "revision__prediction__version")
-    return decisions.filter(is_live).annotate(**VERDICTS_OF)
+    return decisions.filter(is_live, suggestion=None).annotate(**VERDICTS_OF)
 
 
 def _total(counts: Counts, languages: Any, people: Any, predicted: Any) -> int:

@@ -46,7 +46,7 @@ class Commission(models.Model):
 
     class State(models.TextChoices):
         OPEN = "open", _("Being written")
-        DONE = "done", _("Done")
+        DONE = "done", _("Finished")
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 

@@ -89,6 +89,8 @@ class Task(models.Model):
         REPORTED = "reported"
         SPOT_CHECK = "spot_check"
 
+    MEASURING = (Reason.DRAWN, Reason.SURVEY, Reason.SPOT_CHECK)  # they test the site's own model
+
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="tasks")
     queue = models.ForeignKey(Queue, models.PROTECT, db_index=False)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.REVIEW)
@@ -187,6 +189,11 @@ class Review(models.Model):
                 fields=("task",), condition=Q(state="open"), name="one_open_review"
             ),
         )
+
+    @property
+    def draft(self) -> Suggestion | Prediction | None:
+        """What the person was given to accept or correct."""
+        return self.suggestion or self.prediction
 
 
 class Decision(models.Model):

@@ -14,6 +14,7 @@ from annotations.export import settled_labels
 from inference.versions import serving
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import MAX_TEXT
+from moderation.language_model.health import is_failing
 from moderation.models import Post, Role, Source, Task
 from moderation.models.work import IS_LIVE
 from moderation.pages.access import SignedInRequest, requires
@@ -44,6 +45,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         return redirect("review")
     context = {
         "form": form,
+        "is_language_model_failing": is_failing(),
         "is_empty": not Post.objects.exists(),
         "has_samples": Post.objects.filter(source__kind=Source.Kind.SAMPLES).exists(),
     }

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from annotations.label import MAX_INTENSITY, TERM_FIELDS
+from annotations.label import MAX_INTENSITY, TERM_FIELDS, Label
 from annotations.models import Term
 from inference.identities import usual_targets
 from moderation.models import Action, Decision, Queue, Review, Task
@@ -23,15 +23,17 @@ from moderation.review.context import (
 from moderation.review.copies import count_copies, threads_of_copies
 from moderation.supervision.comparison import Side, against_model, compare
 from moderation.watch.lists import watchlist
+from moderation.wellbeing.exposure import is_severe
 from moderation.wellbeing.limits import wellbeing_of
 
 
 def render_post(request: SignedInRequest, review: Review) -> HttpResponse:
     task, revision = review.task, review.task.revision
     predicted = review.prediction.value if review.prediction else {}
+    drafted = (review.draft and review.draft.value) or {}
     wellbeing = wellbeing_of(request.user)
     kind, opinions = shown_kind(task), opinions_on_show(task)
-    terms = _terms([predicted, *(each.value for each in opinions)])
+    terms = _terms([drafted, *(each.value for each in opinions)])
     sides = _sides(review, opinions)
     is_blind = not predicted and (task.reason == Task.Reason.SURVEY or revision.post.blind)
     matches = watchlist().find(revision.text, revision.language)
@@ -45,12 +47,13 @@ def render_post(request: SignedInRequest, review: Review) -> HttpResponse:
         "revision": revision,
         "post": revision.post,
         "predicted": predicted,
-        "summary": [term.name for field in terms for term in _named(terms, field, predicted)],
+        "drafted": drafted,
+        "summary": [term.name for field in terms for term in _named(terms, field, drafted)],
         "kind": kind,
         "is_blind": is_blind,
         "sides": compare(revision.text, sides, [term for own in terms.values() for term in own]),
         # Covering only the severe ones would give a hidden prediction away.
-        "covered": wellbeing.cover_severe and (is_blind or task.severe is not False),
+        "covered": wellbeing.cover_severe and (is_blind or _may_be_severe(review)),
         "earlier": earlier_decisions(revision.post),
         "escalations": () if task.kind == Task.Kind.GOLD else escalations(revision.post),
         "reports": report_reasons(revision.post),
@@ -63,7 +66,7 @@ def render_post(request: SignedInRequest, review: Review) -> HttpResponse:
             "kind": kind,
             "start": _start(review, opinions),
             "sides": [_editable(side.value, task.queue) for side in sides],
-            "masks": (predicted or (sides[0].value if sides else {})).get("spans") or [],
+            "masks": _masks(review, sides),
             "matches": [{"start": start, "end": end} for start, end, _ in matches],
             "policy": task.queue.policy,
             "usualTargets": _usual_targets(terms),
@@ -89,7 +92,21 @@ def _start(review: Review, opinions: list[Decision]) -> dict[str, Any] | None:
         return None
     if opinions:
         return _editable(Side.of("", opinions[0]).value, review.task.queue)
+    if review.suggestion:
+        return _editable(review.suggestion.value or {}, review.task.queue)
     return review.prediction.value if review.prediction else None
+
+
+def _masks(review: Review, sides: list[Side]) -> list[Any]:
+    """What either model marked, so that a suggestion never lowers a shield."""
+    shown = [each.value or {} for each in (review.prediction, review.suggestion) if each]
+    labels: list[Mapping[str, Any]] = [*shown] or [side.value for side in sides[:1]]
+    return [span for label in labels for span in label.get("spans") or ()]
+
+
+def _may_be_severe(review: Review) -> bool:
+    suggested = Label.from_json((review.suggestion and review.suggestion.value) or {})
+    return review.task.severe is not False or bool(is_severe(suggested, review.task.revision))
 
 
 def _editable(value: Mapping[str, Any], queue: Queue) -> dict[str, Any]:

@@ -33,6 +33,7 @@ SECTIONS: list[tuple[Any, Role, dict[str, Any]]] = [
         {
             "imports": _("Imports"),
             "datasets": _("Datasets"),
+            "synthetic": _("Synthetic examples"),
             "models": _("Models"),
             "privacy": _("Privacy"),
         },
@@ -44,6 +45,7 @@ SECTIONS: list[tuple[Any, Role, dict[str, Any]]] = [
             "people": _("People"),
             "sources": _("Sources"),
             "webhooks": _("Webhooks"),
+            "language-model": _("Language model"),
             "taxonomy": _("Taxonomy"),
             "checks": _("Checks"),
             "log": _("Log"),

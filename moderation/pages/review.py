@@ -85,4 +85,4 @@ def _chosen_desk(request: SignedInRequest, audits: bool) -> Desk:
     chosen = request.GET.get("queue")
     queues = queues_of(request.user) if chosen else ()
     queue = next((each for each in queues if str(each.pk) == chosen), None)
-    return Desk(request.user, queue, audits=audits, with_copies=True)
+    return Desk(request.user, queue, audits=audits, with_copies=True, with_suggestions=True)

@@ -15,6 +15,7 @@ from moderation.pages import (
 )
 from moderation.pages.datasets import urls as datasets
 from moderation.pages.imports import urls as imports
+from moderation.pages.language_model import urls as language_model
 from moderation.pages.supervision import urls as supervision
 from moderation.pages.training import urls as training
 from moderation.pages.triage import urls as triage
@@ -25,6 +26,7 @@ urlpatterns = [
     *training.urlpatterns,
     *triage.urlpatterns,
     *imports.urlpatterns,
+    *language_model.urlpatterns,
     *supervision.urlpatterns,
     *webhooks.urlpatterns,
     path("", home.home, name="home"),

@@ -40,7 +40,7 @@ def decide(
     """
     if review.task.kind == Kind.AUDIT:
         raise ConflictError(_("An audit is upheld or overturned."))
-    predicted = Label.from_json(review.prediction.value) if review.prediction else None
+    predicted = Label.from_json(review.draft.value or {}) if review.draft else None
     shown = [predicted or Label(), *(each.label for each in opinions_on_show(review.task))]
     answer = answer.checked(review.task.revision, review.task.queue, shown)
 
@@ -63,6 +63,7 @@ def decide(
             review=review,
             user=review.user,
             prediction=review.prediction,
+            suggestion=review.suggestion,
             method=method if answer.label.verdict else "",
             seconds=_seconds_spent(review),
             announce_at=announcement_time(grace),

@@ -7,6 +7,7 @@ from annotations.digests import copy_digest
 from annotations.export import settled_labels
 from annotations.label import Label
 from annotations.models import StoredLabel
+from annotations.splits import real_among
 from annotations.store import store_labels
 from moderation.intake.folding import copy_key
 from moderation.models import Decision, Source
@@ -14,11 +15,16 @@ from moderation.models import Decision, Source
 
 def make_labels(decisions: Sequence[Decision], **details: Any) -> None:
     """For unsaved decisions. A sample post makes none, and nor does one without a verdict."""
-    rows = []
+    rows, synthetic = [], set()
     for decision in decisions:
-        revision, post, prediction = decision.revision, decision.revision.post, decision.prediction
+        revision, post = decision.revision, decision.revision.post
         if not decision.value["verdict"] or post.source.kind == Source.Kind.SAMPLES:
             continue
+        if post.source.kind == Source.Kind.SYNTHETIC:
+            # A model's text needs a person to have read it.
+            if decision.method == StoredLabel.Method.BULK or real_among([revision.text]):
+                continue
+            synthetic.add(revision.text)
         decision.training_label = StoredLabel(
             value=decision.value,
             method=decision.method,
@@ -31,12 +37,20 @@ def make_labels(decisions: Sequence[Decision], **details: Any) -> None:
             queue=decision.queue.name,
             collection=post.source.name if post.source.kind == Source.Kind.COLLECTION else "",
             drawn=post.blind,
-            predicted=prediction.value if prediction else None,
-            model_version=prediction.version.name if prediction else "",
+            **_draft_of(decision),
             **details,
         )
         rows.append((revision.text, revision.language, decision.training_label))
-    store_labels(rows)
+    store_labels(rows, synthetic=synthetic)
+
+
+def _draft_of(decision: Decision) -> dict[str, Any]:
+    if suggestion := decision.suggestion:
+        name = f"language model {suggestion.model}"
+        return {"predicted": suggestion.value, "model_version": name, "suggested": True}
+    if prediction := decision.prediction:
+        return {"predicted": prediction.value, "model_version": prediction.version.name}
+    return {}
 
 
 def label_of_copies(decision: Decision) -> StoredLabel | None:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from moderation.models import Prediction, Review, Revision, Task, User
+from moderation.models import Prediction, Review, Revision, Suggestion, Task, User
 from moderation.models.work import IS_CURRENT, IS_PRESENT
 from moderation.review.errors import ConflictError, ErasedError, WithdrawnError
 from moderation.review.order import SUPERVISORS_LINES, Desk, has_had_say, lines_for
@@ -26,6 +26,7 @@ def reviews_of(user: User) -> QuerySet[Review]:
         "task__appeal",
         "task__revision__post__source",
         "prediction__version",
+        "suggestion",
         "user",
     )
     return Review.objects.filter(user=user).select_related(*related)
@@ -44,10 +45,13 @@ def lease_next(desk: Desk) -> Review | None:
         raise ConflictError(_("You hold too many posts. Decide one of them first."))
     for line in lines_for(desk):
         locked = line.select_for_update(skip_locked=True, of=["self"])
-        if task := locked.select_related("revision__prediction", "revision__post").first():
+        related = ("revision__prediction", "revision__suggestion", "revision__post")
+        if task := locked.select_related(*related).first():
             if task.line == Task.Line.LIVE and task.risk < THREAT:
                 task = slip_in_gold(user, desk.own & bearable(user)) or task
-            return open_review(task, user, _to_show(task, user), with_copies=desk.with_copies)
+            prediction = _to_show(task, user)
+            suggestion = _to_suggest(task) if prediction and desk.with_suggestions else None
+            return open_review(task, user, prediction, suggestion, with_copies=desk.with_copies)
     return None
 
 
@@ -63,13 +67,19 @@ def resume_or_lease(desk: Desk, *, besides: Collection[int] = ()) -> Review | No
 
 
 def open_review(
-    task: Task, user: User, prediction: Prediction | None, *, with_copies: bool
+    task: Task,
+    user: User,
+    prediction: Prediction | None,
+    suggestion: Suggestion | None = None,
+    *,
+    with_copies: bool,
 ) -> Review:
     set_state(task, Task.State.LEASED)
     review = Review.objects.create(
         task=task,
         user=user,
         prediction=prediction,
+        suggestion=suggestion,
         with_copies=with_copies,
         expires_at=timezone.now() + LEASE,
     )
@@ -158,3 +168,13 @@ def _to_show(task: Task, user: User) -> Prediction | None:
     if prediction and (revision.language_supported or prediction.value["offensive"]):
         return prediction
     return None
+
+
+def _to_suggest(task: Task) -> Suggestion | None:
+    """Never where the answer measures a model or a person, or checks a decision."""
+    if task.subject_id or task.kind == Task.Kind.ADJUDICATION:
+        return None
+    if task.revision.post.blind or task.reason in Task.MEASURING:
+        return None
+    suggestion: Suggestion | None = getattr(task.revision, "suggestion", None)
+    return suggestion if suggestion and suggestion.value and task.queue.has_suggestions else None

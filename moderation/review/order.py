@@ -27,6 +27,7 @@ class Desk:
     queue: Queue | None = None
     audits: bool = False
     with_copies: bool = False
+    with_suggestions: bool = False
 
     @property
     def lines(self) -> list[Line]:

@@ -10,6 +10,7 @@ KEPT = (
     "user_id",
     "queue_id",
     "prediction_id",
+    "suggestion_id",
     "value",
     "action",
     "other_reason",

@@ -40,7 +40,8 @@ def undo(review: Review) -> Review:
     post, details = review.task.revision.post, {"review": review.pk}
     if task.kind != Task.Kind.GOLD:
         Event.objects.create(kind=Event.Kind.REOPENED, user=review.user, post=post, details=details)
-    return open_review(task, review.user, review.prediction, with_copies=review.with_copies)
+    shown = review.prediction, review.suggestion
+    return open_review(task, review.user, *shown, with_copies=review.with_copies)
 
 
 def _withdraw(task: Task, review: Review) -> None:

@@ -152,6 +152,7 @@ def _overturn(
         review=review,
         user=by,
         prediction=decision.prediction,
+        suggestion=decision.suggestion,
         method=StoredLabel.Method.AUDITED if answer.label.verdict else "",
         announce_at=announcement_time(grace),
         **answer.fields(),

@@ -54,7 +54,7 @@ def cast_vote(task: Task, vote: Decision) -> Decision | None:
     if not answer:
         requeue([task.pk])
         return None
-    shared = ("revision", "queue", "review", "user", "prediction", "announce_at")
+    shared = ("revision", "queue", "review", "user", "prediction", "suggestion", "announce_at")
     outcome = Decision(
         method=StoredLabel.Method.MAJORITY,
         **{name: getattr(vote, name) for name in shared},

@@ -108,8 +108,9 @@ def _datasets_behind(versions: Iterable[ModelVersion]) -> set[int]:
 
 
 def _by_people(own: QuerySet[DatasetEntry]) -> QuerySet[DatasetEntry]:
-    """Nobody reads each post of a bulk decision."""
-    return own.filter(label__by_model=False).exclude(label__method=Method.BULK)
+    """Nobody reads each post of a bulk decision, and a language model's draft must not judge."""
+    unaided = own.filter(label__by_model=False, label__suggested=False)
+    return unaided.exclude(label__method=Method.BULK)
 
 
 def _rows(

@@ -73,6 +73,11 @@ POST   /webhooks/99/replay/                 in  in 403 403 404
 POST   /webhooks/99/replay/99/              in  in 403 403 404
 POST   /webhooks/99/rotation/               in  in 403 403 404
 POST   /webhooks/99/removal/                in  in 403 403 404
+GET    /language-model/                     in  in 403 403 200
+POST   /language-model/test/                in  in 403 403 404
+POST   /language-model/removal/             in  in 403 403 302
+POST   /synthetic/                          in  in 403 403 200
+POST   /synthetic/99/cancellation/          in  in 403 403 404
 GET    /taxonomy/                           in  in 403 403 200
 GET    /taxonomy/groups/                    in  in 403 403 200
 GET    /taxonomy/groups/kurds/              in  in 403 403 200

@@ -59,7 +59,7 @@ def commands(port: int) -> dict[str, list[str]]:
     gunicorn += " --config=python:hakem.web"
     # CUDA does not survive a fork, so the worker is a single process.
     worker = "worker --pool=solo --without-mingle --without-gossip --without-heartbeat"
-    # These threads only wait for receivers, each for one.
+    # These threads only wait, each for one receiver or for the language model.
     threads = worker.replace("solo", "threads --concurrency=32")
     return {
         "web server": [*python, *gunicorn.split(), "--log-level=warning", "--no-control-socket"],

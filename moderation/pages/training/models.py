@@ -75,7 +75,7 @@ def models(request: SignedInRequest) -> HttpResponse:
     runs, older = ListForm(request.GET).page_of(
         Run.objects.select_related("dataset", "version").defer("curve").order_by("-id")
     )
-    tested = settled_labels().filter(example__split="test", by_model=False)
+    tested = settled_labels().filter(example__split="test", by_model=False, suggested=False)
     context = {
         "form": form,
         "live": [(v, own, any(each.fallback_id for each in own)) for v, own in live.items()],
