@@ -97,7 +97,7 @@ def test_there_are_no_more_categories_than_digits(admin):
 
 def test_the_policy_proposes_the_action(admin, first, review):
     policy = {"none": "allow", "offensive": "allow", "hate": "hide"}
-    policy |= {"opinion_percent": 0, "opinions": 2}
+    policy |= {"opinion_percent": 0, "opinions": 2, "order": "risk"}
     admin.post(f"/queues/{Queue.objects.get().pk}/", policy | {"name": "All", "target_minutes": 5})
     assert first.decide(review, INSULT).json()["action"] == "allow"
 

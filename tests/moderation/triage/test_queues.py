@@ -20,7 +20,7 @@ from tests.helpers import (
 )
 
 POLICY = {"none": "allow", "offensive": "hide", "hate": "remove", "target_minutes": 30}
-POLICY |= {"opinion_percent": 0, "opinions": 2}
+POLICY |= {"opinion_percent": 0, "opinions": 2, "order": "risk"}
 
 
 def add_queue(admin, name, *members, **rule):
