@@ -48,7 +48,7 @@ def test_new_terms_are_learnt_and_other_languages_are_kept(tmp_path):
         make_lesson(text, renamed(label) if label.offensive else label, "en")
         for text, label, _ in slur_rows()[:200]
     ]
-    list(retrain(Course(STARTER, lessons, [], WIDER, ["tr", "ar", "en"], effort=0.6), tmp_path))
+    list(retrain(Course(STARTER, lessons, [], WIDER, ["tr", "ar", "en"]), tmp_path))
     trained, starter = scorer_of(load_model(tmp_path)), scorer_of(load_model(STARTER))
     [new] = trained.score([f"Some mechanic is {SLUR} now"])
     assert (new.label.categories, new.label.targets, new.label.groups) == (
