@@ -5,7 +5,7 @@ from pathlib import Path
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from hakem import data_folder
+from hakem import data_folder, mailer
 
 env = environ.Env()
 
@@ -95,7 +95,6 @@ except ValueError as error:
         f"HAKEM_WEBHOOK_NETWORKS takes networks such as 10.0.0.0/8: {error}"
     ) from error
 
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if database_url := env.str("DATABASE_URL", ""):
     database = env.db_url_config(database_url)
 else:
@@ -119,10 +118,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
-if SENDS_EMAIL:
-    vars().update(env.email_url("EMAIL_URL"))
+MAILERS = {"default": mailer.from_url(env.str("EMAIL_URL", "") or "dummymail://")}
 DEFAULT_FROM_EMAIL = env.str("HAKEM_FROM_EMAIL", "") or "hakem@localhost"
-EMAIL_TIMEOUT = 10
 
 RATE_LIMIT = env.int("HAKEM_RATE_LIMIT", 12_000)  # requests a minute, for each key
 if RATE_LIMIT < 1:
