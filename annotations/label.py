@@ -51,7 +51,7 @@ class Label:
         flags = (self.hate, self.offensive)
         return next((name for name, known in VERDICT_FLAGS.items() if known == flags), None)
 
-    def overlaid(self, other: "Label") -> Self:
+    def overlaid(self, other: Label) -> Self:
         """With every field that the other knows."""
         return replace(self, **{k: value for k, value in vars(other).items() if value is not None})
 

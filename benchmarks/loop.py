@@ -50,7 +50,7 @@ def measure(model: Path, cache: Path, corpora: Corpora) -> dict[str, float]:
     """Each corpus's macro-F1: the mean of hate and offensive, where it has both."""
     scorer, figures = load_scorer(model, cache), {}
     for name, rows in corpora.items():
-        pairs = list(map(Pair, rows, scorer.score([row.text for row in rows])))
+        pairs = list(map(Pair, rows, scorer.score([row.text for row in rows]), strict=True))
         heads = filter(None, (scheme(pairs, flag) for flag in ("hate", "offensive")))
         figures[name] = fmean(head["macro_f1"]["value"] for head in heads)
     return figures

@@ -97,7 +97,8 @@ def _spans(reading: Reading, spec: Spec) -> tuple[Span, ...]:
     filler = np.array([_IS_EDGE_FILLER(text, start, end) is not None for start, end in offsets])
     candidates = np.where(filler, inside - 1, inside)
     # A flagged post always shows its likeliest word, so that the moderator knows where to look.
-    chosen = np.flatnonzero(candidates >= min(spec.calibration.span_threshold, candidates.max()))
+    least = min(spec.calibration.span_threshold, float(candidates.max()))
+    chosen = np.flatnonzero(candidates >= least)
     votes = reading.words[:, CATEGORIES]
     best = votes.argmax(1)
 

@@ -42,7 +42,7 @@ class Reader:
         self._blank = tokenizer.token_to_id("▁")
         self._word = lru_cache(CACHED_WORDS)(self._read_word)
 
-    def __reduce__(self) -> tuple[type["Reader"], tuple[Tokenizer]]:
+    def __reduce__(self) -> tuple[type[Reader], tuple[Tokenizer]]:
         return Reader, (self.tokenizer,)
 
     def read(self, words: Sequence[str]) -> list[Word]:

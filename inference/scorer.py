@@ -31,7 +31,7 @@ class Scorer:
             for text, places in zip(texts, offsets, strict=True)
         ]
         wholes = self._run(posts, [windows(post) for post in posts])
-        suspects = map(suspect_passages, texts, offsets, posts, wholes)
+        suspects = map(suspect_passages, texts, offsets, posts, wholes, strict=True)
         passages = self._run(posts, list(suspects))
         return [
             Reading(text, places, *join(own, alone, self.spec))

@@ -115,5 +115,5 @@ def _python_literal(cell: str) -> Any:
     """pandas saves lists this way."""
     try:
         return ast.literal_eval(cell.strip()) if len(cell) <= limits.CELL_CHARACTERS // 10 else None
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+    except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
         return None

@@ -42,7 +42,7 @@ def as_date(field: str, cell: Any, order: str) -> datetime:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except BadRowError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BadRowError(field, NOT_A_DATE, found=cell) from None
 
 

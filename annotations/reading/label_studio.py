@@ -23,7 +23,7 @@ def task_cells(task: Mapping[str, Any]) -> dict[str, Any]:
         answers = _answers(task.get("annotations") or [])
     except BadRowError as error:
         return cells | {"spans": error}
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         message = gettext_noop("The task's annotations are not as Label Studio writes them.")
         return cells | {"spans": BadRowError("", message)}
     if not answers:

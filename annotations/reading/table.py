@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from annotations.reading import limits
 from annotations.reading.errors import BadRowError, ReadError, gettext_noop
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def peek(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:
+def peek[Item](items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:
     """The first items, and all of the items again."""
     first, size = [], 0
     for item in items:

@@ -106,7 +106,7 @@ class Tagger(Tuned):
         texts, sizes = [post.text for post in trial.posts], [tags.size for tags in schemes]
         super().__init__(trial, texts, sum(sizes))
         self.schemes, self.sizes = schemes, sizes
-        self.words = list(map(first_tokens, texts, self.encodings))
+        self.words = list(map(first_tokens, texts, self.encodings, strict=True))
         self.wanted = []  # for each training post, (T, schemes)
         for example, tokens, words in zip(trial.train, self.tokens, self.words, strict=False):
             wanted = torch.full((len(tokens), len(schemes)), UNKNOWN)

@@ -27,15 +27,14 @@ def answer(trial: Trial) -> list[Answer]:
 class Recurrent(Learner):
     def __init__(self, trial: Trial) -> None:
         options = trial.options
-        plain = partial(prepare, **{step: options[step] for step in TEXT})
-        posts = [plain(text, language=language).split()[: options["tokens"]] for text, language in trial.posts]
+        steps = {step: options[step] for step in TEXT}
+        posts = [prepare(*post, **steps).split()[: options["tokens"]] for post in trial.posts]
         vectors = {}
         if options["vectors"]:
             language = Counter(post.language for post in trial.posts).most_common(1)[0][0]
             wanted = {word for words in posts for word in words}
-            vectors = read_vectors(
-                Path(options["vectors"]), wanted, partial(plain, language=language)
-            )
+            plain = partial(prepare, language=language, **steps)
+            vectors = read_vectors(Path(options["vectors"]), wanted, plain)
         # Words that were met once stand in for those that will be new.
         met = Counter(word for words in posts[: len(trial.train)] for word in words)
         known = sorted({word for word, times in met.items() if times > 1} | vectors.keys())

@@ -35,7 +35,7 @@ class Tags:
 
     def encode(self, words: Sequence[Word], spans: Sequence[Span]) -> list[int]:
         covers = [next((s for s in spans if s.start < b and a < s.end), None) for a, b in words]
-        return list(map(self._tag, covers, [None, *covers]))
+        return list(map(self._tag, covers, [None, *covers], strict=False))
 
     def decode(self, words: Sequence[Word], tags: Sequence[int]) -> tuple[Span, ...]:
         """As in seqeval, an I after an O begins a span."""

@@ -27,7 +27,7 @@ class Sample:
     totals: Counts
 
     @classmethod
-    def of(cls, per_post: ArrayLike) -> "Sample":
+    def of(cls, per_post: ArrayLike) -> Sample:
         counts = np.asarray(per_post, float)
         flat, size = counts.reshape(len(counts), -1), len(counts)
         random = np.random.default_rng(0)
@@ -39,8 +39,8 @@ class Sample:
 
     def figure(self, measure: Callable[[Counts], Counts]) -> Figure:
         values = measure(self.totals)
-        low, high = np.percentile(values, [2.5, 97.5])
-        value, low, high = (round(float(each), 4) for each in (values[0], low, high))
+        interval = np.percentile(values, [2.5, 97.5])
+        value, low, high = (round(float(each), 4) for each in (values[0], *interval))
         return Figure(value=value, low=low, high=high)
 
 

@@ -60,7 +60,7 @@ def lay_out(table: Table) -> str:
     cells = [[_cell(value) for value in row] for row in table]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells)
 
 
 def _cell(value: object) -> str:

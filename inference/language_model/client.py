@@ -117,9 +117,9 @@ async def _exchange(
                 status, body = await _post(client, url, request)
     except TimeoutError:
         return Fault.TIMEOUT
-    except (httpx2.ConnectError, httpx2.InvalidURL, httpx2.UnsupportedProtocol):
+    except httpx2.ConnectError, httpx2.InvalidURL, httpx2.UnsupportedProtocol:
         return Fault.UNREACHABLE
-    except (httpx2.HTTPError, OSError, ValueError):
+    except httpx2.HTTPError, OSError, ValueError:
         return Fault.BROKEN
     return Fault.TOO_LARGE if len(body) > MOST_BYTES else (status, body)
 
@@ -142,7 +142,7 @@ def _content(body: bytes) -> str | Fault:
         content, ending = choice["message"].get("content"), choice.get("finish_reason")
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part["type"] == "text")
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         return Fault.BROKEN
     if ending == "length":
         return Fault.CUT_SHORT

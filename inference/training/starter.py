@@ -23,9 +23,9 @@ from inference.weights import load_model, save_model
 class Recipe:
     encoder: str
     rounds: tuple[Schedule, ...]
-    teacher: "Recipe | None" = None
+    teacher: Recipe | None = None
 
-    def scaled(self, factor: float) -> "Recipe":
+    def scaled(self, factor: float) -> Recipe:
         rounds = (replace(each, steps=max(1, round(each.steps * factor))) for each in self.rounds)
         return Recipe(self.encoder, tuple(rounds), self.teacher and self.teacher.scaled(factor))
 

@@ -25,7 +25,7 @@ def default_name(file_name: str) -> str:
     return _ENDINGS.sub("", printable(file_name))[:100]
 
 
-def accept_upload(file: "UploadedFile[bytes]", kind: str, *, by: User) -> Import:
+def accept_upload(file: UploadedFile[bytes], kind: str, *, by: User) -> Import:
     job = Import(kind=kind, name=printable(file.name or ""), user=by)
     job.upload.save(uuid4().hex, file)
     return job

@@ -37,7 +37,7 @@ def _may_hold(job: Import, texts: Collection[str]) -> bool:
                 or any(isinstance(cell, str) and cell in texts for cell in record.cells.values())
                 for number, record in enumerate(Reader(file, Options()).records, 1)
             )
-    except (ReadError, FileNotFoundError):
+    except ReadError, FileNotFoundError:
         return True
 
 

@@ -68,7 +68,7 @@ class Judgement:
 
 def judge(texts: Sequence[str], tags: Sequence[str | None] | None = None) -> list[Judgement]:
     """A text's language is detected, unless its tag says."""
-    languages = list(map(language_of, texts, tags or [None] * len(texts)))
+    languages = list(map(language_of, texts, tags or [None] * len(texts), strict=True))
     scored = score_on_cpu(texts, languages)
     return [
         Judgement(language, language == OTHER and _has_words(text), version.name, prediction)

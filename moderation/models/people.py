@@ -119,5 +119,5 @@ class Key(models.Model):
         return f"hakem_…{self.ending}"
 
     @property
-    def owner(self) -> "Source | User | None":
+    def owner(self) -> Source | User | None:
         return self.source or self.user

@@ -39,7 +39,7 @@ class Post(models.Model):
         )
 
     @property
-    def announced_decision(self) -> "Decision | None":
+    def announced_decision(self) -> Decision | None:
         """What the source may know: not a decision that is still in its grace for undoing."""
         decision = self.decision
         while decision and decision.announce_at > timezone.now():

@@ -43,7 +43,7 @@ def new_draw() -> float:
 class OwnTasks(models.Manager["Task"]):
     """One for each wording, without the checks on its decisions."""
 
-    def get_queryset(self) -> models.QuerySet["Task"]:
+    def get_queryset(self) -> models.QuerySet[Task]:
         return super().get_queryset().filter(subject=None)
 
 
@@ -151,7 +151,7 @@ class Task(models.Model):
         )
 
     @property
-    def usual_line(self) -> "Task.Line":
+    def usual_line(self) -> Task.Line:
         return Task.Line.COLLECTION if self.queue.collection_id else Task.Line.LIVE
 
 

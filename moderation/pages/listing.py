@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -10,8 +10,6 @@ from django.db.models import Model, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from moderation.models import Task
-
-Row = TypeVar("Row", bound=Model)
 
 PAGE = 50
 ANY = ("", _("Any"))
@@ -21,7 +19,7 @@ def choice(label: Any, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, required=False)
 
 
-def one_of(rows: QuerySet[Any], label: Any) -> "forms.ModelChoiceField[Any]":
+def one_of(rows: QuerySet[Any], label: Any) -> forms.ModelChoiceField[Any]:
     return forms.ModelChoiceField(rows, label=label, empty_label=ANY[1], required=False)
 
 
@@ -46,7 +44,7 @@ class ListForm(forms.Form):
         given = self.cleaned_data.items() if self.is_valid() else ()
         return {name: value for name, value in given if value and name != "before"}
 
-    def page_of(self, found: QuerySet[Row]) -> tuple[list[Row], int | None]:
+    def page_of[Row: Model](self, found: QuerySet[Row]) -> tuple[list[Row], int | None]:
         """The rows, and the `before` of the next page. They must be ordered newest first."""
         if not self.is_valid():
             return [], None

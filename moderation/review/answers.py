@@ -25,7 +25,7 @@ class Answer:
     def of(cls, decision: Decision) -> Self:
         return cls(decision.label, decision.action, decision.other_reason)
 
-    def checked(self, revision: Revision, queue: Queue, shown: Iterable[Label]) -> "Answer":
+    def checked(self, revision: Revision, queue: Queue, shown: Iterable[Label]) -> Answer:
         """With its action filled in. Raises LabelError or ErasedError."""
         if revision.state == Revision.State.ERASED:
             raise ErasedError

@@ -28,7 +28,7 @@ class Side:
     value: Mapping[str, Any]  # a label, and perhaps an action
 
     @classmethod
-    def of(cls, title: str, decision: Decision) -> "Side":
+    def of(cls, title: str, decision: Decision) -> Side:
         return cls(
             title,
             decision.value | {"action": decision.action, "other_reason": decision.other_reason},

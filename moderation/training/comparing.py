@@ -46,7 +46,7 @@ def compare_with_live(run: Run) -> tuple[dict[str, Any], list[Difference]]:
 def _cases(rows: Sequence[Row], live: Mapping[str, Scorer], candidate: Scorer) -> list[Case]:
     texts = [row.text for row in rows]
     before = score_by_language(live, texts, [str(row.language) for row in rows])
-    return list(map(Case, rows, before, candidate.score(texts)))
+    return list(map(Case, rows, before, candidate.score(texts), strict=True))
 
 
 def _differences(run: Run, cases: Sequence[Case], id_field: str) -> Iterator[Difference]:

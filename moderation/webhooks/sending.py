@@ -101,7 +101,7 @@ async def _attempt(
         fault = Fault.TIMEOUT
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         fault = Fault.TLS if _is_from_tls(error) else Fault.UNREACHABLE
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError):
+    except httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError:
         fault = Fault.BROKEN
     return Attempt(status, fault, round((time.monotonic() - started) * 1000), wait)
 

@@ -51,7 +51,7 @@ class ModerationsView(SourceView):
             {
                 "id": f"modr-{uuid4().hex}",
                 "model": ",".join(dict.fromkeys(each.model_version for each in judgements)),
-                "results": list(map(_result, judgements, post_ids)),
+                "results": list(map(_result, judgements, post_ids, strict=True)),
             }
         )
 

@@ -83,7 +83,7 @@ def _resumed() -> Run:
     raise CommandError("No run is waiting to go on.")
 
 
-def _draw(bar: "tqdm[Any]", run: Run) -> None:
+def _draw(bar: tqdm[Any], run: Run) -> None:
     bar.total = run.steps or None
     bar.set_description(run.get_state_display(), refresh=False)
     bar.update(run.step - bar.n)
