@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import islice, product
@@ -56,8 +57,7 @@ def compare(
         for entry, seed, (train, dev, test) in product(entries, range(seeds), folds)
         for options in entry.candidates
     ]
-    running = Parallel(jobs, return_as="generator", batch_size=1)(map(delayed(_run), trials))
-    outcomes = iter(list(tqdm(running, total=len(trials), unit=" runs", disable=None, leave=False)))
+    outcomes = iter(_run_all(trials, jobs))
     tested = [example for fold in folds for example in fold.test]
     headline = next(iter(task.columns.values()))
     results: list[Result] = []
@@ -89,6 +89,18 @@ def compare(
     return results
 
 
+def _run_all(trials: Sequence[Trial], jobs: int) -> list[Outcome]:
+    """If a process dies, the runs that had finished still count."""
+    outcomes: list[Outcome] = []
+    try:
+        running = Parallel(jobs, return_as="generator", batch_size=1)(map(delayed(_run), trials))
+        outcomes.extend(tqdm(running, total=len(trials), unit=" runs", disable=None, leave=False))
+    except BrokenProcessPool:
+        error = "A process was killed, perhaps for lack of memory. Try fewer --jobs."
+        outcomes += [Outcome(trial.options, error=error) for trial in trials[len(outcomes) :]]
+    return outcomes
+
+
 def _run(trial: Trial) -> Outcome:
     try:
         method = import_module(f"inference.compare.{METHODS[trial.method].module}")
@@ -98,9 +110,16 @@ def _run(trial: Trial) -> Outcome:
         return Outcome(trial.options, error=missing_library(error))
     # The libraries refuse an option that does not suit the data with a ValueError.
     except (CompareError, TrainingError, OSError, ValueError) as error:
-        return Outcome(trial.options, error=" ".join(str(error).split()))
+        return Outcome(trial.options, error=_one_line(str(error)))
+    # Such as a lack of memory, which must not cost the hours that the others took.
+    except Exception as error:
+        return Outcome(trial.options, error=_one_line(f"{type(error).__name__}: {error}"))
     dev = quality(trial.task, trial.dev, answers[: len(trial.dev)])
     return Outcome(trial.options, dev, answers[len(trial.dev) :], time.monotonic() - started)
+
+
+def _one_line(message: str) -> str:
+    return " ".join(message.split()) or "It failed, and gave no reason."
 
 
 def _over_seeds(values: Counts) -> Figure:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 import torch
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from annotations.label import HARMLESS
-from inference.compare import baselines, fitting, majority
+from inference.compare import baselines, fitting, majority, running
 from inference.compare.errors import CompareError
 from inference.compare.vectors import read_vectors
 from tests.language_model import completion, says
@@ -186,3 +187,21 @@ def test_a_language_model_that_keeps_failing_is_given_up(run, model_server):
     model_server.answer = completion("I would rather not.")
     [result] = run("language-model", endpoint=model_server.endpoint())
     assert "10 replies in a row failed" in result.error
+
+
+def test_nor_does_any_other_failure_lose_them(run, tmp_path):
+    (tmp_path / "model.json").write_text("{}")
+    *failed, svm = run(f"gru:width={10**16}", f"hakem:folder={tmp_path}", "svm")
+    assert all(result.error for result in failed)
+    assert headline(svm) == 1
+
+
+def test_a_killed_process_keeps_the_finished_runs(run, monkeypatch):
+    def killed_after_one(calls):
+        function, arguments, _ = next(calls)
+        yield function(*arguments)
+        raise TerminatedWorkerError
+
+    monkeypatch.setattr(running, "Parallel", lambda *_, **options: killed_after_one)
+    svm, knn = run("svm", "knn", jobs=2)
+    assert headline(svm) == 1 and "fewer --jobs" in knn.error
