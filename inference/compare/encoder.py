@@ -1,12 +1,14 @@
 """Fine-tune a pretrained encoder as the papers do: on the plain text, with one small head."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from annotations.label import Span
+from inference.compare.errors import CompareError
 from inference.compare.fitting import Learner, fit_and_answer, recur
 from inference.compare.tagging import UNKNOWN, Tags, first_tokens
 from inference.compare.tasks import Answer, Spans
@@ -17,6 +19,7 @@ HEAD_RATE = 1e-3
 # Divided by an encoder's width, this gives its usual rate: 4e-5 for BERT.
 RATE_BY_WIDTH = 0.03
 LORA_HASTE = 5
+FEWEST_TOKENS = 3  # two only mark a text's ends
 
 
 def answer(trial: Trial) -> Sequence[Answer]:
@@ -30,10 +33,19 @@ def answer(trial: Trial) -> Sequence[Answer]:
     return [sum(parts, ()) for parts in zip(*apart, strict=True)]
 
 
+def _check_tokens(tokens: int, encoder: Any) -> None:
+    # RoBERTa's positions begin after its padding token's number.
+    unused = getattr(getattr(encoder, "embeddings", None), "padding_idx", -1) + 1
+    most = getattr(encoder.config, "max_position_embeddings", 512) - unused
+    if not FEWEST_TOKENS <= tokens <= most:
+        raise CompareError(f"tokens must be from {FEWEST_TOKENS} to {most} for this encoder.")
+
+
 class Tuned(Learner):
     def __init__(self, trial: Trial, texts: Sequence[str], outputs: int) -> None:
         options = trial.options
         encoder, tokenizer = load_encoder(options["name"])
+        _check_tokens(options["tokens"], encoder)
         tokenizer.no_padding()
         tokenizer.enable_truncation(options["tokens"])
         encodings = tokenizer.encode_batch(list(texts))

@@ -6,10 +6,12 @@ import pytest
 import torch
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
-from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 from annotations.label import HARMLESS
+from annotations.rows import Row
 from inference.compare import baselines, fitting, majority, running
+from inference.compare.encoder import _check_tokens
 from inference.compare.errors import CompareError
 from inference.compare.vectors import read_vectors
 from tests.language_model import completion, says
@@ -205,3 +207,23 @@ def test_a_killed_process_keeps_the_finished_runs(run, monkeypatch):
     monkeypatch.setattr(running, "Parallel", lambda *_, **options: killed_after_one)
     svm, knn = run("svm", "knn", jobs=2)
     assert headline(svm) == 1 and "fewer --jobs" in knn.error
+
+
+@pytest.mark.parametrize("tokens", [1, 513])
+def test_tokens_that_the_encoder_cannot_read_are_refused(run, encoder, tokens):
+    assert "from 3 to 512" in run(f"{encoder},tokens={tokens}")[0].error
+
+
+def test_roberta_reads_two_tokens_fewer_than_it_has_positions():
+    sizes = dict.fromkeys(("vocab_size", "hidden_size", "intermediate_size"), 12)
+    model = RobertaModel(RobertaConfig(num_hidden_layers=1, max_position_embeddings=514, **sizes))
+    with pytest.raises(CompareError, match="to 512 "):
+        _check_tokens(513, model)
+
+
+@pytest.mark.parametrize("scheme", ["offensive", "spans"])
+def test_the_encoder_takes_empty_and_very_long_posts(run, rows, encoder, scheme):
+    texts = {"train": ["", "busy " * 2000], "test": ["\N{ZERO WIDTH SPACE}!", "here " * 2000]}
+    odd = [Row(0, text, HARMLESS, "en", split) for split in texts for text in texts[split]]
+    title = encoder.replace("epochs=8", "epochs=1,tokens=512,batch=4")
+    assert not run(title, scheme=scheme, rows=[*rows[110:140], *odd])[0].error
