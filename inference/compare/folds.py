@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from annotations.digests import copy_digest
+from annotations.label import Label
 from annotations.language import language_of
 from annotations.rows import Row
 from inference.compare.errors import CompareError
@@ -25,15 +26,24 @@ class Fold(NamedTuple):
 
 
 def join_rows(files: Iterable[Iterable[Row]]) -> list[Row]:
-    """A row adds its known fields to an earlier file's row with the same id and text."""
+    """A row adds its known fields to an earlier file's row with the same id and text.
+
+    Within a file, as in an export, a row without a verdict only fills in one that has it.
+    """
     rows: list[Row] = []
+    places: dict[tuple[str | int, str], int] = {}
     for file in files:
-        earlier = {(row.id, row.text): place for place, row in enumerate(rows)}
+        first_of_file = len(rows)
         for row in file:
-            if (place := earlier.get((row.id, row.text))) is None:
-                rows.append(replace(row, language=language_of(row.text, row.language)))
+            place = places.get((row.id, row.text))
+            if place is not None and place < first_of_file:
+                rows[place] = _joined(rows[place], row, rows[place].label.overlaid(row.label))
+            elif place is not None and _is_judged(row) != _is_judged(rows[place]):
+                details, judged = sorted((row, rows[place]), key=_is_judged)
+                rows[place] = _joined(rows[place], row, details.label.overlaid(judged.label))
             else:
-                rows[place] = replace(rows[place], label=rows[place].label.overlaid(row.label))
+                places[row.id, row.text] = len(rows)
+                rows.append(replace(row, language=language_of(row.text, row.language)))
     return rows
 
 
@@ -73,6 +83,15 @@ def make_folds(rows: Sequence[Row], task: Task, folds: int | None) -> list[Fold]
         return [_fold(splits["train"], splits["dev"], splits["test"], synthetic)]
     folds = folds or DEFAULT_FOLDS
     return [_fold(_without(real, n, folds), [], real[n::folds], synthetic) for n in range(folds)]
+
+
+def _joined(first: Row, second: Row, label: Label) -> Row:
+    split, synthetic = first.split or second.split, first.synthetic or second.synthetic
+    return replace(first, label=label, split=split, synthetic=synthetic)
+
+
+def _is_judged(row: Row) -> bool:
+    return (row.label.hate, row.label.offensive) != (None, None)
 
 
 def _fold(

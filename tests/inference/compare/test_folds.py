@@ -75,3 +75,18 @@ def test_too_little_data_is_refused(rows):
         choose_task(rows, "hate")
     with pytest.raises(CompareError, match="too few"):
         make_folds(rows[:6], TASK, 2)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_exports_details_fill_in_the_verdict_of_the_same_file(step):
+    verdict = Row(1, "one", Label(True, True, targets=("gender",)), "en")
+    details = Row(1, "one", Label(categories=("threat",), targets=("religion",)), "en")
+    [row] = join_rows([[verdict, details][::step]])
+    assert row.label == replace(verdict.label, categories=("threat",))
+    assert len(join_rows([[verdict, replace(verdict, label=HARMLESS)]])) == 2
+
+
+def test_a_later_file_can_give_the_split_or_say_that_a_text_is_synthetic():
+    one, two = (Row(text, text, HARMLESS, "en") for text in ("one", "two"))
+    later = [replace(one, split="test"), replace(two, synthetic=True)]
+    assert join_rows([[one, two], later]) == later
