@@ -80,6 +80,8 @@ def make_folds(rows: Sequence[Row], task: Task, folds: int | None) -> list[Fold]
         split = next((name for name in ("test", "dev") if name in stated), "train")
         splits[split].append([r for r in copies if split in ("train", r.split)])
     if splits["test"] and not folds:
+        if not (splits["train"] or splits["dev"]):
+            raise CompareError("Every real row is a test row. Add training rows, or give --folds.")
         return [_fold(splits["train"], splits["dev"], splits["test"], synthetic)]
     folds = folds or DEFAULT_FOLDS
     return [_fold(_without(real, n, folds), [], real[n::folds], synthetic) for n in range(folds)]
@@ -100,7 +102,7 @@ def _fold(
     if not dev:
         last = DEV_ONE_IN - 1
         train, dev = _without(train, last, DEV_ONE_IN), train[last::DEV_ONE_IN]
-    if not (train and dev and test):
+    if not ((train or synthetic) and dev and test):
         raise CompareError("There are too few labelled rows to train, choose and test on.")
     return Fold(*map(_examples, (train + synthetic, dev, test)))
 

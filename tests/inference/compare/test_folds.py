@@ -90,3 +90,14 @@ def test_a_later_file_can_give_the_split_or_say_that_a_text_is_synthetic():
     one, two = (Row(text, text, HARMLESS, "en") for text in ("one", "two"))
     later = [replace(one, split="test"), replace(two, synthetic=True)]
     assert join_rows([[one, two], later]) == later
+
+
+def test_a_file_of_test_rows_alone_is_pointed_to_folds(rows):
+    with pytest.raises(CompareError, match="give --folds"):
+        make_folds([replace(row, split="test") for row in rows], TASK, None)
+
+
+def test_synthetic_rows_can_be_all_that_trains(rows):
+    dev, written = replace(rows[-1], split="dev"), replace(rows[-2], synthetic=True)
+    [fold] = make_folds([rows[0], dev, written], TASK, None)
+    assert list(map(texts, fold)) == [[written.text], [dev.text], [rows[0].text]]
