@@ -35,6 +35,8 @@ def evaluate_file(
         raise RowError(
             f"{path} has no labels. A row needs a verdict, or hate and offensive, or spans."
         )
+    if not (rows := [row for row in rows if split == "train" or not row.synthetic]):
+        raise RowError(f"{path} has only synthetic rows, which never test a model.")
     split = split or ("test" if any(row.split == "test" for row in rows) else "all")
     pairs = list(predict_rows(scorers, [row for row in rows if split in ("all", row.split)]))
     if not pairs:

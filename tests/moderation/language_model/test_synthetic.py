@@ -10,7 +10,8 @@ from django.utils import timezone
 from annotations.formats.catalogue import FORMATS
 from annotations.label import HARMLESS, Label
 from annotations.models import Example, StoredLabel, Term
-from annotations.rows import read_rows
+from annotations.rows import RowError, read_rows
+from inference.evaluation.files import evaluate_file
 from moderation.find.bulk import decide_in_bulk
 from moderation.language_model.work import ask_once
 from moderation.models import Commission, LanguageModel, Outbox, Post, Queue, Review, User
@@ -18,7 +19,7 @@ from moderation.privacy.erasure import erase
 from tests.exports import export_to, exported, store
 from tests.helpers import NONE, arrive, draw, session_of, store_scores
 from tests.language_model import says
-from tests.training import import_rows
+from tests.training import WordScorer, import_rows
 
 TEXT = "You will regret coming here, number 0"
 THREAT = Label(False, True, categories=("threat",))
@@ -175,3 +176,12 @@ def test_nothing_is_asked_without_a_model_or_of_an_unknown_class(admin):
     with pytest.raises(CommandError, match="The targets are: ethnicity"):
         write(1, "--target", "threat")
     assert not Commission.objects.exists()
+
+
+def test_evaluate_leaves_them_out(tmp_path):
+    row, path = {"text": TEXT, "verdict": "none", "language": "en"}, tmp_path / "rows.jsonl"
+    path.write_text(json.dumps(row | {"synthetic": True}))
+    with pytest.raises(RowError, match="only synthetic"):
+        evaluate_file({}, path, None)
+    path.write_text(f"{path.read_text()}\n{json.dumps(row | {'text': 'a real one'})}")
+    assert evaluate_file({"en": WordScorer([])}, path, None)["overall"]["posts"] == 1
