@@ -38,7 +38,8 @@ def store_imported(rows: Sequence[ImportedLabel], *, since: datetime) -> list[Ou
 
     A synthetic row that copies a real text is left out, and has no outcome.
     """
-    real = real_among(row.text for row in rows if row.synthetic)
+    written = [row.text for row in rows if row.synthetic]
+    real = real_among(written, besides=(row.text for row in rows if not row.synthetic))
     rows = [row for row in rows if not (row.synthetic and row.text in real)]
     examples = store_examples(
         {row.text: row.language for row in rows},

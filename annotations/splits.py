@@ -30,9 +30,11 @@ def is_frozen(copies: str) -> bool:
     return Example.objects.filter(copy_digest=copies, labels__datasets__isnull=False).exists()
 
 
-def real_among(texts: Iterable[str]) -> set[str]:
-    """Those that copy a real text. Such a text is not synthetic, and may be a test text."""
-    copies = {text: copy_digest(text) for text in texts}
-    real = Example.objects.filter(copy_digest__in=copies.values(), synthetic=False)
-    found = set(real.values_list("copy_digest", flat=True)) if copies else set()
-    return {text for text, key in copies.items() if key in found}
+def real_among(texts: Iterable[str], *, besides: Iterable[str] = ()) -> set[str]:
+    """Those that copy a real text, which may be a test text. `besides` are real, but not stored."""
+    if not (copies := {text: copy_digest(text) for text in texts}):
+        return set()
+    stored = Example.objects.filter(copy_digest__in=copies.values())
+    is_synthetic = dict.fromkeys(map(copy_digest, besides), False)
+    is_synthetic |= dict(stored.values_list("copy_digest", "synthetic"))
+    return {text for text, key in copies.items() if is_synthetic.get(key) is False}

@@ -185,3 +185,10 @@ def test_evaluate_leaves_them_out(tmp_path):
         evaluate_file({}, path, None)
     path.write_text(f"{path.read_text()}\n{json.dumps(row | {'text': 'a real one'})}")
     assert evaluate_file({"en": WordScorer([])}, path, None)["overall"]["posts"] == 1
+
+
+def test_a_synthetic_copy_in_the_same_file_takes_no_real_text_out_of_test(db, tmp_path):
+    real = {"text": "a real one", "verdict": "hate", "split": "test"}
+    copy = real | {"text": "A real one", "synthetic": True}
+    import_file(tmp_path / "rows.jsonl", "import_labels", real, copy)
+    assert [(row["split"], row["synthetic"]) for row in exported()] == [("test", False)]
