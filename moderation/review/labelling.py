@@ -45,12 +45,18 @@ def make_labels(decisions: Sequence[Decision], **details: Any) -> None:
 
 
 def _draft_of(decision: Decision) -> dict[str, Any]:
-    if suggestion := decision.suggestion:
-        name = f"language model {suggestion.model}"
-        return {"predicted": suggestion.value, "model_version": name, "suggested": True}
-    if prediction := decision.prediction:
-        return {"predicted": prediction.value, "model_version": prediction.version.name}
-    return {}
+    """A copy's answer began from what its lead was shown, and must not pass for a blind one."""
+    shown = decision.lead or decision
+    if shown.suggestion:
+        value, name = shown.suggestion.value or {}, f"language model {shown.suggestion.model}"
+    elif shown.prediction:
+        value, name = shown.prediction.value, shown.prediction.version.name
+    else:
+        return {}
+    # Offsets hold only for the very same text.
+    if shown.revision.digest != decision.revision.digest:
+        value = value | {"spans": None}
+    return {"predicted": value, "model_version": name, "suggested": bool(shown.suggestion)}
 
 
 def label_of_copies(decision: Decision) -> StoredLabel | None:

@@ -164,6 +164,7 @@ def test_other_peoples_copies_keep_a_label_of_their_own(forum, first):
     erase(forum)
     label = StoredLabel.objects.get()
     assert (label.example.text, label.author, label.state) == ("you idiot @veli", "b", "settled")
+    assert (label.predicted["verdict"], label.predicted["spans"]) == ("offensive", None)
     assert Example.objects.count() == 1
 
 

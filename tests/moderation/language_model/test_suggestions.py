@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotations.formats.catalogue import FORMATS
 from annotations.label import HARMLESS, Label
 from annotations.models import StoredLabel
 from inference.language_model import suggestions
@@ -18,7 +19,7 @@ from moderation.supervision.gold import mark_gold
 from moderation.training.labels import testing_rows as rows_that_judge
 from moderation.triage.chores import catch_up
 from tests import helpers
-from tests.exports import exported, marked
+from tests.exports import export_to, exported, marked
 from tests.helpers import NONE, arrive, ask_for_opinions, automate, draw, session_of
 from tests.language_model import says, silence
 from tests.training import import_rows
@@ -183,3 +184,18 @@ def test_a_reply_that_is_overtaken_is_not_stored(configure, forum, monkeypatch, 
     monkeypatch.setattr(suggestions, "complete", slowly)
     assert ask_once()
     assert not Suggestion.objects.exists()
+
+
+def test_a_copy_that_inherits_the_label_remembers_the_suggestion(suggested, forum, first):
+    arrive(forum, "2", 0.7, "you idiot, go away")
+    first.decide(at_desk("first")[2], NONE | {"copies": True})
+    erase(Post.objects.filter(external_id="1"), cause="admin")
+    label = StoredLabel.objects.get()
+    assert (label.reference, label.suggested, label.predicted["verdict"]) == ("2", True, "hate")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_exports_a_suggested_label(suggested, first, tmp_path, format):
+    first.decide(at_desk("first")[2], THREAT)
+    export_to(path := tmp_path / f"labels{FORMATS[format].suffix}", "--format", format)
+    assert path.exists()
