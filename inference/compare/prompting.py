@@ -20,10 +20,11 @@ MOST_FAILURES_IN_A_ROW = 10
 def answer(trial: Trial) -> list[Answer]:
     if not (endpoint := trial.site.endpoint):
         raise CompareError("No language model is set. An admin sets one in the site's settings.")
+    taxonomy, meanings = trial.site.taxonomy, trial.site.meanings
     shots, labels, failures, in_a_row = _shots(trial), [], 0, 0
     for post in tqdm(trial.asked, unit=" posts", disable=None, leave=False):
         try:
-            labels.append(suggest(endpoint, post.text, trial.site.taxonomy, shots))
+            labels.append(suggest(endpoint, post.text, taxonomy, shots, meanings=meanings))
             in_a_row = 0
         except LanguageModelError as error:
             labels.append(Label())

@@ -22,6 +22,7 @@ class Site:
     device: str = "auto"
     taxonomy: Taxonomy = DEFAULT_TAXONOMY
     endpoint: Endpoint | None = None
+    meanings: Mapping[str, str] | None = None  # of the terms, for the language model
 
 
 @dataclass(frozen=True)

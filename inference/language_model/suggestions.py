@@ -7,7 +7,7 @@ from annotations.label import HARMLESS, MAX_INTENSITY, VERDICT_FLAGS, Label, sor
 from annotations.taxonomy import Taxonomy
 from inference.language_model.alignment import align
 from inference.language_model.client import Endpoint, Fault, LanguageModelError, complete
-from inference.language_model.prompts import MEANINGS, as_data, labelling_instructions
+from inference.language_model.prompts import as_data, labelling_instructions
 from inference.language_model.replies import items_of, object_with
 
 MOST_SPANS = 40
@@ -19,13 +19,13 @@ def suggest(
     taxonomy: Taxonomy,
     examples: Sequence[tuple[str, Label]] = (),
     *,
-    meanings: Mapping[str, str] = MEANINGS,
+    meanings: Mapping[str, str] | None = None,
 ) -> Label:
     """Always a valid decision, of which only the intensity may be unknown.
 
     Raises LanguageModelError.
     """
-    messages = [labelling_instructions(taxonomy, meanings)]
+    messages = [labelling_instructions(taxonomy, meanings or {})]
     for shown, label in examples:
         answer = _as_answer(shown, label, taxonomy)
         messages += [as_data("user", {"post": shown}), as_data("assistant", answer)]

@@ -55,11 +55,15 @@ def suggest_for(revision: Revision, model: LanguageModel) -> None:
 
 
 def ask(model: LanguageModel, text: str, shots: list[tuple[str, Label]]) -> Label:
-    """In the site's own terms, as its admins have described them."""
+    taxonomy, meanings = described_terms()
+    return suggest(model.endpoint, text, taxonomy, shots, meanings=meanings)
+
+
+def described_terms() -> tuple[Taxonomy, dict[str, str]]:
+    """The site's own, and what its admins say that they mean."""
     terms = Term.objects.filter(retired=False)
     keys = {kind: tuple(term.key for term in terms if term.kind == kind) for kind in TERM_FIELDS}
-    meanings = {term.key: meaning_of(term) for term in terms}
-    return suggest(model.endpoint, text, Taxonomy(**keys), shots, meanings=meanings)
+    return Taxonomy(**keys), {term.key: meaning_of(term) for term in terms}
 
 
 def meaning_of(term: Term) -> str:

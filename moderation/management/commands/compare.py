@@ -12,15 +12,14 @@ from annotations.language import LANGUAGES
 from annotations.reading.flags import add_reading_flags, options_from_flags
 from annotations.rows import read_rows
 from annotations.schemes import SCHEMES
-from annotations.taxonomy import Taxonomy
 from inference.compare.folds import choose_task, join_rows, make_folds
 from inference.compare.methods import METHODS, default_methods, parse_entry
 from inference.compare.report import check_plot, format_results, plot_results
 from inference.compare.running import compare
 from inference.compare.tasks import SPANS
 from inference.compare.trial import Site
-from moderation.datasets.selection import terms_in_use
 from moderation.language_model.settings import configured_endpoint
+from moderation.language_model.suggesting import described_terms
 from moderation.management.base import SiteCommand
 
 
@@ -57,8 +56,8 @@ class Command(SiteCommand):
         titles = options["methods"] or default_methods(task)
         entries = [parse_entry(title, task, options["grid"]) for title in titles]
         folds = make_folds(rows, task, options["folds"])
-        taxonomy = Taxonomy(**{kind: tuple(keys) for kind, keys in terms_in_use().items()})
-        site = Site(settings.MODEL_CACHE, settings.MODEL_DEVICE, taxonomy, configured_endpoint())
+        (taxonomy, meanings), endpoint = described_terms(), configured_endpoint()
+        site = Site(settings.MODEL_CACHE, settings.MODEL_DEVICE, taxonomy, endpoint, meanings)
         results = compare(entries, task, folds, site, options["seeds"], options["jobs"])
 
         train, dev, test = map(len, folds[0])

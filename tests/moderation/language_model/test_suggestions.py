@@ -3,11 +3,12 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from annotations.formats.catalogue import FORMATS
 from annotations.label import HARMLESS, Label
-from annotations.models import StoredLabel
+from annotations.models import StoredLabel, Term
 from inference.language_model import suggestions
 from moderation.datasets.filters import Filters
 from moderation.datasets.freezing import freeze
@@ -22,7 +23,7 @@ from tests import helpers
 from tests.exports import export_to, exported, marked
 from tests.helpers import NONE, arrive, ask_for_opinions, automate, draw, session_of
 from tests.language_model import says, silence
-from tests.training import import_rows
+from tests.training import import_rows, slur_rows
 
 BADGE = "Suggested by the language model"
 THREAT = {"verdict": "hate", "spans": [{"text": "go away", "category": "threat"}]}
@@ -199,3 +200,15 @@ def test_every_format_exports_a_suggested_label(suggested, first, tmp_path, form
     first.decide(at_desk("first")[2], THREAT)
     export_to(path := tmp_path / f"labels{FORMATS[format].suffix}", "--format", format)
     assert path.exists()
+
+
+def test_compare_measures_the_prompt_that_the_desk_uses(configure, forum, model_server, tmp_path):
+    Term.objects.filter(key="threat").update(descriptions={"en": "Also veiled ones."})
+    configure()
+    arrive(forum, "1", 0.8)
+    assert ask_once()
+    rows = [{"text": text, "split": split} | label.to_json() for text, label, split in slur_rows()]
+    (path := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows[118:130])))
+    call_command("compare", path, "--method", "language-model")
+    desk, *compared = (each["messages"][0]["content"] for each in model_server.requests)
+    assert "threat: Also veiled ones." in desk and set(compared) == {desk}
