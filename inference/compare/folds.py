@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from annotations.digests import copy_digest
+from annotations.label import Label
 from annotations.language import language_of
 from annotations.rows import Row
 from inference.compare.errors import CompareError
@@ -25,15 +26,24 @@ class Fold(NamedTuple):
 
 
 def join_rows(files: Iterable[Iterable[Row]]) -> list[Row]:
-    """A row adds its known fields to an earlier file's row with the same id and text."""
+    """A row adds its known fields to an earlier file's row with the same id and text.
+
+    Within a file, as in an export, a row without a verdict only fills in one that has it.
+    """
     rows: list[Row] = []
+    places: dict[tuple[str | int, str], int] = {}
     for file in files:
-        earlier = {(row.id, row.text): place for place, row in enumerate(rows)}
+        first_of_file = len(rows)
         for row in file:
-            if (place := earlier.get((row.id, row.text))) is None:
-                rows.append(replace(row, language=language_of(row.text, row.language)))
+            place = places.get((row.id, row.text))
+            if place is not None and place < first_of_file:
+                rows[place] = _joined(rows[place], row, rows[place].label.overlaid(row.label))
+            elif place is not None and _is_judged(row) != _is_judged(rows[place]):
+                details, judged = sorted((row, rows[place]), key=_is_judged)
+                rows[place] = _joined(rows[place], row, details.label.overlaid(judged.label))
             else:
-                rows[place] = replace(rows[place], label=rows[place].label.overlaid(row.label))
+                places[row.id, row.text] = len(rows)
+                rows.append(replace(row, language=language_of(row.text, row.language)))
     return rows
 
 
@@ -70,9 +80,20 @@ def make_folds(rows: Sequence[Row], task: Task, folds: int | None) -> list[Fold]
         split = next((name for name in ("test", "dev") if name in stated), "train")
         splits[split].append([r for r in copies if split in ("train", r.split)])
     if splits["test"] and not folds:
+        if not (splits["train"] or splits["dev"]):
+            raise CompareError("Every real row is a test row. Add training rows, or give --folds.")
         return [_fold(splits["train"], splits["dev"], splits["test"], synthetic)]
     folds = folds or DEFAULT_FOLDS
     return [_fold(_without(real, n, folds), [], real[n::folds], synthetic) for n in range(folds)]
+
+
+def _joined(first: Row, second: Row, label: Label) -> Row:
+    split, synthetic = first.split or second.split, first.synthetic or second.synthetic
+    return replace(first, label=label, split=split, synthetic=synthetic)
+
+
+def _is_judged(row: Row) -> bool:
+    return (row.label.hate, row.label.offensive) != (None, None)
 
 
 def _fold(
@@ -81,7 +102,7 @@ def _fold(
     if not dev:
         last = DEV_ONE_IN - 1
         train, dev = _without(train, last, DEV_ONE_IN), train[last::DEV_ONE_IN]
-    if not (train and dev and test):
+    if not ((train or synthetic) and dev and test):
         raise CompareError("There are too few labelled rows to train, choose and test on.")
     return Fold(*map(_examples, (train + synthetic, dev, test)))
 
