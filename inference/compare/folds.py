@@ -69,7 +69,7 @@ def make_folds(rows: Sequence[Row], task: Task, folds: int | None) -> list[Fold]
         if task.answer(row.label) is not None:
             by_text[copy_digest(row.text)].append(row)
     # In order of class and then of digest, so that dealing them out is stratified and random.
-    order = sorted(by_text, key=lambda digest: (_stratum(task, by_text[digest][0]), digest))
+    order = sorted(by_text, key=lambda digest: (task.stratum(by_text[digest][0].label), digest))
     texts = [by_text[digest] for digest in order]
     synthetic = [copies for copies in texts if all(row.synthetic for row in copies)]
     real = [own for copies in texts if (own := [row for row in copies if not row.synthetic])]
@@ -113,7 +113,3 @@ def _without(texts: list[Copies], first: int, every: int) -> list[Copies]:
 
 def _examples(texts: list[Copies]) -> list[Example]:
     return [Example(Post(r.text, str(r.language)), r.label) for copies in texts for r in copies]
-
-
-def _stratum(task: Task, row: Row) -> str:
-    return str(task.answer(row.label) if isinstance(task, Classes) else bool(row.label.spans))

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from math import isfinite
 from typing import Any
 
 from inference.compare.errors import CompareError
 from inference.compare.tasks import Spans, Task
 from inference.compare.trial import Options
 from inference.spec import STARTER, STARTER_ENCODER
+
+LARGEST_NUMBER = 10_000
 
 Grid = Mapping[str, Sequence[Any]]
 
@@ -133,6 +134,6 @@ def _value(option: str, text: str, kind: type) -> Any:
         number = kind(text)
     except ValueError:
         raise CompareError(f"{option} must be {noun}.") from None
-    if not isfinite(number) or number < 0 or not (number or option in _MAY_BE_ZERO):
-        raise CompareError(f"{option} must be {noun} above 0.")
+    if not 0 <= number <= LARGEST_NUMBER or not (number or option in _MAY_BE_ZERO):
+        raise CompareError(f"{option} must be {noun} above 0, and at most {LARGEST_NUMBER:,}.")
     return number

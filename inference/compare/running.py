@@ -59,20 +59,20 @@ def compare(
     ]
     outcomes = iter(_run_all(trials, jobs))
     tested = [example for fold in folds for example in fold.test]
+    strata = [task.stratum(example.label) for example in tested]
     headline = next(iter(task.columns.values()))
     results: list[Result] = []
     first: Counts | None = None
     for entry in entries:
-        searches = [
-            list(islice(outcomes, len(entry.candidates))) for _ in range(seeds * len(folds))
-        ]
+        width = len(entry.candidates)
+        searches = [list(islice(outcomes, width)) for _ in range(seeds * len(folds))]
         if error := next((each.error for own in searches for each in own if each.error), ""):
             results.append(Result(entry.title, error))
             continue
         best = [max(own, key=lambda outcome: outcome.dev) for own in searches]
         answers = (answer for outcome in best for answer in outcome.answers)
         counts = [task.count(tested, list(islice(answers, len(tested)))) for _ in range(seeds)]
-        totals = Sample.of(np.stack(counts, 1)).totals  # (resamples, seeds, classes, 3)
+        totals = _resampled(np.stack(counts, 1), strata)  # (resamples, seeds, classes, 3)
         scores = headline(totals)
         first = first if results else scores
         results.append(
@@ -120,6 +120,12 @@ def _run(trial: Trial) -> Outcome:
 
 def _one_line(message: str) -> str:
     return " ".join(message.split()) or "It failed, and gave no reason."
+
+
+def _resampled(counts: Counts, strata: Sequence[str]) -> Counts:
+    """Within each class, so that no resample lacks a rare one."""
+    parts = [Sample.of(counts[np.equal(strata, name)]).totals for name in sorted(set(strata))]
+    return np.stack(parts).sum(0)
 
 
 def _over_seeds(values: Counts) -> Figure:

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotations.label import Label, Span
 from annotations.schemes import SCHEMES
-from inference.evaluation.figures import Counts, f1, precision, ratio, recall
+from inference.evaluation.figures import Counts, f1, precision, recall
 from inference.evaluation.measures import characters, entities
 
 SPANS = "spans"
@@ -35,6 +35,9 @@ class Classes:
     def answer(self, label: Label) -> str | None:
         return SCHEMES[self.scheme](label)
 
+    def stratum(self, label: Label) -> str:
+        return str(self.answer(label))
+
     def count(self, examples: Sequence[Example], answers: Sequence[Answer]) -> Counts:
         """(posts, classes, 3), the last being right, predicted and true."""
         truths = np.array([self.answer(each.label) for each in examples])
@@ -45,9 +48,9 @@ class Classes:
     @property
     def columns(self) -> dict[str, Column]:
         return {
-            "macro-F1": lambda counts: _macro(f1, counts),
-            "precision": lambda counts: _macro(precision, counts),
-            "recall": lambda counts: _macro(recall, counts),
+            "macro-F1": lambda counts: f1(counts).mean(-1),
+            "precision": lambda counts: precision(counts).mean(-1),
+            "recall": lambda counts: recall(counts).mean(-1),
             "accuracy": lambda counts: recall(counts.sum(-2)),
         }
 
@@ -62,6 +65,9 @@ class Spans:
             return None
         places = tuple(replace(span, category=None) for span in label.spans)
         return places + tuple(span for span in label.spans if span.category)
+
+    def stratum(self, label: Label) -> str:
+        return str(bool(label.spans))
 
     def count(self, examples: Sequence[Example], answers: Sequence[Answer]) -> Counts:
         """(posts, 4, 3): by exact match and then by character, each for where and for what."""
@@ -95,12 +101,6 @@ Task = Classes | Spans
 def quality(task: Task, examples: Sequence[Example], answers: Sequence[Answer]) -> float:
     """The task's first column, by which a grid or an epoch is chosen."""
     return float(next(iter(task.columns.values()))(task.count(examples, answers).sum(0)))
-
-
-def _macro(measure: Column, counts: Counts) -> Counts:
-    # A resample may lack a rare class, which then has no say in it.
-    present = (counts[..., 2] > 0).astype(float)
-    return ratio(np.asarray((measure(counts) * present).sum(-1)), np.asarray(present.sum(-1)))
 
 
 def _part(index: int) -> Column:

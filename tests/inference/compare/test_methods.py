@@ -8,7 +8,7 @@ from joblib.externals.loky.process_executor import TerminatedWorkerError
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
-from annotations.label import HARMLESS
+from annotations.label import HARMLESS, Label
 from annotations.rows import Row
 from inference.compare import baselines, fitting, majority, running
 from inference.compare.encoder import _check_tokens
@@ -122,6 +122,14 @@ def test_gains_are_against_the_first_and_jobs_change_nothing(run):
     assert run("majority", "svm", folds=3, seeds=2, jobs=2)[1].gain == svm.gain
 
 
+def test_a_class_of_one_post_does_not_stretch_the_interval(run, rows):
+    rare = replace(rows[0], id="rare", text="Unlike any other", label=Label(True, True))
+    [result] = run("svm", scheme="verdict", rows=[*rows, rare])
+    assert result.figures["macro-F1"] == pytest.approx(
+        dict.fromkeys(("value", "low", "high"), 2 / 3), abs=0.01
+    )
+
+
 def test_a_failing_method_does_not_lose_the_others(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
     *failed, svm = run("xgboost", "encoder:name=/nowhere", "language-model", "svm")
@@ -136,6 +144,7 @@ def test_a_failing_method_does_not_lose_the_others(run, monkeypatch):
         ("bert", "offensive", "no method bert"),
         ("svm:c=1", "offensive", "no option c"),
         ("svm:C=0", "offensive", "above 0"),
+        ("gru:batch=" + "9" * 400, "offensive", "at most 10,000"),
         ("svm:C=nan", "offensive", "above 0"),
         ("gru:epochs=1.5", "offensive", "whole number"),
         ("svm:stem=yes", "offensive", "true or false"),
