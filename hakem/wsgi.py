@@ -1,3 +1,8 @@
+# ruff: noqa: E402
+from hakem.import_path import drop_working_folder
+
+drop_working_folder()
+
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 

@@ -35,6 +35,13 @@ def test_up_restarts_a_dead_worker_and_its_children_die_with_it(tmp_path):
         wait_for(lambda: not any(map(is_running, running)), 40)
 
 
+def test_scripts_in_the_working_folder_are_never_run(tmp_path):
+    for name in ("annotations", "inference", "moderation", "regex", "onnxruntime", "httpx2"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('a script of my own')")
+    with Site(tmp_path) as site:
+        assert site.score("1", "good morning")["verdict"] == "none"
+
+
 def test_the_web_process_never_imports_torch():
     script = "import sys, hakem.wsgi; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
