@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_union
+from sklearn.utils import compute_sample_weight
 
 from inference.compare.methods import TEXT
 from inference.compare.text import prepare
@@ -38,9 +39,12 @@ def answer(trial: Trial) -> list[str]:
     features, classes = vectoriser.fit_transform(texts[: len(trial.train)])[drawn], classes[drawn]
     if trial.options["sampling"] == "smote":
         features, classes = _smote(features, classes, trial.seed)
+    weights = {}
+    if trial.options["sampling"] == "weighted":
+        weights["sample_weight"] = compute_sample_weight("balanced", classes)
     # The MLP's few passes are meant.
     with catch_warnings(action="ignore", category=ConvergenceWarning):
-        classifier = _classifier(trial).fit(features, classes)
+        classifier = _classifier(trial).fit(features, classes, **weights)
     return [names[n] for n in classifier.predict(vectoriser.transform(texts[len(trial.train) :]))]
 
 

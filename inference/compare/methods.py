@@ -34,7 +34,7 @@ class Entry:
 
 
 TEXT = {"normalise": True, "hashtags": False, "stop_words": False, "stem": False}
-_TFIDF = TEXT | {"ngrams": "words", "sampling": "none"}
+_TFIDF = TEXT | {"stop_words": True, "stem": True, "ngrams": "words", "sampling": "weighted"}
 _EPOCHS = {"sampling": "none", "batch": 32, "tokens": 128, "patience": 3, "width": 128}
 _RECURRENT = Method(
     "recurrent",
@@ -56,7 +56,7 @@ _ENCODER = _EPOCHS | {
 _SWITCH = {"true": True, "false": False}
 _CHOICES = {
     "ngrams": ("words", "characters", "both"),
-    "sampling": ("none", "over", "under", "smote"),
+    "sampling": ("none", "over", "under", "smote", "weighted"),
     "head": ("linear", "bigru", "bilstm"),
     "loss": ("cross-entropy", "dual"),
     "tags": ("together", "apart"),
@@ -72,10 +72,10 @@ def _tfidf(defaults: Options, **grid: Sequence[Any]) -> Method:
 
 METHODS = {
     "majority": Method("majority"),
-    "svm": _tfidf({"C": 1.0}, C=(0.1, 0.3, 1.0, 3.0)),
+    "svm": _tfidf(TEXT | {"ngrams": "characters", "C": 1.0}, C=(0.1, 0.3, 1.0, 3.0)),
     "naive-bayes": _tfidf({"alpha": 0.1}, alpha=(0.01, 0.1, 1.0)),
-    "knn": _tfidf({"n_neighbors": 5}, n_neighbors=(2, 5, 15)),
-    "decision-tree": _tfidf({"max_depth": 0}, max_depth=(10, 40, 0)),
+    "knn": _tfidf({"sampling": "none", "n_neighbors": 5}, n_neighbors=(2, 5, 15)),
+    "decision-tree": _tfidf({"sampling": "none", "max_depth": 0}, max_depth=(10, 40, 0)),
     "random-forest": _tfidf({"n_estimators": 100, "max_depth": 0}, max_depth=(40, 0)),
     "adaboost": _tfidf({"n_estimators": 200}, n_estimators=(200, 600)),
     "gradient-boosting": _tfidf({"n_estimators": 100, "max_depth": 3}, max_depth=(3, 6)),
@@ -91,8 +91,8 @@ METHODS = {
 
 
 def default_methods(task: Task) -> list[str]:
-    """Those that take seconds, and need no download."""
-    return ["hakem"] if isinstance(task, Spans) else ["majority", "naive-bayes", "svm", "hakem"]
+    """Those that take seconds, and need no download and no extra."""
+    return ["hakem"] if isinstance(task, Spans) else ["majority", "svm", "hakem"]
 
 
 def parse_entry(title: str, task: Task, search: bool) -> Entry:
@@ -109,8 +109,10 @@ def parse_entry(title: str, task: Task, search: bool) -> Entry:
             known = ", ".join(method.defaults) or "none"
             raise CompareError(f"{name} has no option {option}. It has {known}.")
         given[option].append(_value(option, text, type(method.defaults[option])))
-    if "smote" in given.get("sampling", ()) and "ngrams" not in method.defaults:
-        raise CompareError("SMOTE mixes vectors, so it is for the TF-IDF methods only.")
+    if {"smote", "weighted"} & {*given.get("sampling", ())} and "ngrams" not in method.defaults:
+        raise CompareError("SMOTE and weighted sampling are for the TF-IDF methods only.")
+    if name == "knn" and "weighted" in given.get("sampling", ()):
+        raise CompareError("knn cannot weigh its training rows.")
     defaults = dict(method.defaults)
     for option, value in _NOT_FOR_SPANS.items() if isinstance(task, Spans) else ():
         if any(each != value for each in given.get(option, ())):

@@ -44,8 +44,8 @@ def test_compare_prints_and_plots_one_table(site):
     (site.folder / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     lines = site.run("compare", "rows.jsonl", "--plot", "plot.svg").stdout.splitlines()
     assert lines[0] == "verdict: 296 train, 32 dev and 120 test posts"
-    assert [line.split()[0] for line in lines[4:]] == ["majority", "naive-bayes", "svm", "hakem"]
-    assert "naive-bayes" in (site.folder / "plot.svg").read_text()
+    assert [line.split()[0] for line in lines[4:]] == ["majority", "svm", "hakem"]
+    assert "majority" in (site.folder / "plot.svg").read_text()
 
     methods = ("--method", "svm", "language-model")
     failed = site.run("compare", "rows.jsonl", *methods, "--grid", "--json", check=False)

@@ -10,9 +10,11 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, Roberta
 
 from annotations.label import HARMLESS, Label
 from annotations.rows import Row
-from inference.compare import baselines, fitting, majority, running
+from inference.compare import baselines, fitting, majority, text
 from inference.compare.encoder import _check_tokens
 from inference.compare.errors import CompareError
+from inference.compare.methods import default_methods
+from inference.compare.tasks import Classes, running
 from inference.compare.vectors import read_vectors
 from tests.language_model import completion, says
 from tests.training import SLUR
@@ -43,7 +45,7 @@ def headline(result):
     "title",
     [
         *baselines.CLASSIFIERS,
-        "svm:ngrams=characters,stem=true,stop_words=true,hashtags=true",
+        "svm:ngrams=words,stem=true,stop_words=true,hashtags=true",
         "svm:ngrams=both,normalise=false",
         *(f"{name}:width=16,rate=0.02" for name in ("lstm", "gru", "bilstm")),
     ],
@@ -90,7 +92,7 @@ def test_sampling_evens_out_the_training_classes_only(run, rows, monkeypatch, sa
     seen = {}
 
     class Spy:
-        def fit(self, features, classes):
+        def fit(self, features, classes, **weights):
             seen["classes"] = Counter(classes.tolist())
             return self
 
@@ -130,6 +132,14 @@ def test_a_class_of_one_post_does_not_stretch_the_interval(run, rows):
     )
 
 
+def test_the_default_methods_need_no_extra(run, monkeypatch):
+    for name in ("imblearn", "Stemmer", "stopwordsiso", "inference.compare.hashtags"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setattr(text, "_stemmer", text._stemmer.__wrapped__)
+    text._prepare_word.cache_clear()
+    assert not any(result.error for result in run(*default_methods(Classes("offensive"))))
+
+
 def test_a_failing_method_does_not_lose_the_others(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
     *failed, svm = run("xgboost", "encoder:name=/nowhere", "language-model", "svm")
@@ -149,6 +159,7 @@ def test_a_failing_method_does_not_lose_the_others(run, monkeypatch):
         ("gru:epochs=1.5", "offensive", "whole number"),
         ("svm:stem=yes", "offensive", "true or false"),
         ("gru:sampling=smote", "offensive", "TF-IDF methods only"),
+        ("knn:sampling=weighted", "offensive", "cannot weigh"),
         ("svm", "spans", "cannot mark spans"),
         ("encoder:loss=dual", "spans", "for classes"),
     ],
