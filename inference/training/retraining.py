@@ -21,7 +21,7 @@ from inference.runtimes.batched import BatchedRuntime, best_device
 from inference.scorer import Scorer
 from inference.training.calibration import calibrate
 from inference.training.errors import TrainingError
-from inference.training.focus import focus_on
+from inference.training.focus import focus_on, pull_back
 from inference.training.lessons import Lesson
 from inference.training.loop import Schedule, train
 from inference.training.pieces import in_pieces
@@ -99,6 +99,8 @@ def retrain(course: Course, out: Path, device_name: str = "auto") -> Iterator[Pr
         corpora = {"site": course.dev, "bundled": bundled_rows("dev", languages)}
         calibration = calibrate(_scorer(model, device), {k: v for k, v in corpora.items() if v})
         model = replace(model, spec=replace(model.spec, calibration=calibration))
+    else:
+        pull_back(model, teacher, schedule.steps)
     save_model(out, model)
 
 

@@ -10,6 +10,7 @@ from inference.runtimes.batched import BatchedRuntime
 from inference.scorer import Scorer
 from inference.spec import STARTER, load_reader
 from inference.training.batches import UNASKED
+from inference.training.focus import pull_back
 from inference.training.lessons import make_lesson
 from inference.training.loss import label_loss, with_teacher
 from inference.training.pieces import in_pieces
@@ -62,6 +63,19 @@ def test_new_terms_are_learnt_and_other_languages_are_kept(tmp_path):
     pairs = list(zip(trained.score(texts), starter.score(texts), strict=True))
     assert sum(a.label.verdict == b.label.verdict for a, b in pairs) > 0.9 * len(pairs)
     assert sum("martians" in a.label.groups for a, _ in pairs) < 0.05 * len(pairs)
+
+
+@pytest.mark.parametrize(("steps", "kept"), [(60, 0.3), (500, 0.5), (4000, 1)])
+def test_a_short_run_keeps_part_of_what_it_changed_in_the_layers(steps, kept):
+    model, start = load_model(STARTER), load_model(STARTER)
+    for weights in model.network.parameters():
+        weights.data += 1
+    pull_back(model, start, steps)
+    before, after = start.network.state_dict(), model.network.state_dict()
+    for name in before:
+        is_whole = any(part in name for part in ("word_embeddings", "grams.", "_head"))
+        change = (after[name] - before[name]).mean().item()
+        assert change == pytest.approx(1 if is_whole else kept, abs=1e-4), name
 
 
 def test_a_sites_label_overrules_the_teacher_who_fills_in_the_rest():
