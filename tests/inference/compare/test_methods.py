@@ -10,11 +10,11 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, Roberta
 
 from annotations.label import HARMLESS, Label
 from annotations.rows import Row
-from inference.compare import baselines, fitting, majority, text
+from inference.compare import baselines, fitting, majority, running, text
 from inference.compare.encoder import _check_tokens
 from inference.compare.errors import CompareError
 from inference.compare.methods import default_methods
-from inference.compare.tasks import Classes, running
+from inference.compare.tasks import Classes
 from inference.compare.vectors import read_vectors
 from tests.language_model import completion, says
 from tests.training import SLUR
