@@ -211,9 +211,10 @@ def test_a_language_model_that_keeps_failing_is_given_up(run, model_server):
     assert "10 replies in a row failed" in result.error
 
 
-def test_nor_does_any_other_failure_lose_them(run, tmp_path):
+def test_nor_does_any_other_failure_lose_them(run, monkeypatch, tmp_path):
     (tmp_path / "model.json").write_text("{}")
-    *failed, svm = run(f"gru:width={10**16}", f"hakem:folder={tmp_path}", "svm")
+    monkeypatch.setattr(majority, "answer", lambda trial: torch.empty(10**16))
+    *failed, svm = run("majority", f"hakem:folder={tmp_path}", "svm")
     assert all(result.error for result in failed)
     assert headline(svm) == 1
 
