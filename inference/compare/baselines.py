@@ -59,7 +59,8 @@ def _vectoriser(ngrams: str) -> Any:
 def _classifier(trial: Trial) -> Any:
     module, name = CLASSIFIERS[trial.method]
     classifier = getattr(import_module(module), name)()
-    wanted = {**trial.options, "random_state": trial.seed}
+    # By Euclidean distance, a post with no known word would be everyone's nearest neighbour.
+    wanted = {**trial.options, "random_state": trial.seed, "metric": "cosine"}
     if wanted.get("max_depth") == 0 and module != "xgboost":
         wanted["max_depth"] = None
     known = classifier.get_params().keys() & wanted.keys()

@@ -67,6 +67,12 @@ def test_the_encoder_marks_it(run, encoder, options):
     assert [figure["value"] for figure in result.figures.values()] == [1] * 5
 
 
+def test_posts_without_words_are_nobodys_neighbours(run, rows):
+    empty = [replace(rows[0], id=f"e{n}", text="!" * n, split="train") for n in range(1, 20)]
+    terse = [replace(r, text=f"{SLUR} {r.id}") if r.label.offensive else r for r in rows[:120]]
+    assert run("knn", rows=terse + rows[120:] + empty)[0].figures["recall"]["value"] > 0.7
+
+
 def test_lora_leaves_the_encoders_own_weights_alone(run, encoder, monkeypatch):
     trained = []
 
