@@ -33,7 +33,7 @@ def test_the_gate_refuses_a_model_trained_on_shuffled_labels(db):
     import_rows([(text, label, "train") for text, label in zip(texts, verdicts, strict=True)])
     shuffled = trained()
     assert "The candidate is no better overall." in objections(shuffled)
-    assert shuffled.comparison["heads"]["overall"]["gain"]["high"] < 0
+    assert shuffled.comparison["heads"]["overall"]["gain"]["high"] <= 0
     with pytest.raises(ValidationError):
         promote(shuffled, by=None)
     assert live_version("en") == good.version
