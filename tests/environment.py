@@ -12,7 +12,8 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 for name in ("DATABASE_URL", "REDIS_URL"):
     os.environ.pop(name, None)
 os.environ["HAKEM_DATA_DIR"] = _folder
-os.environ["HAKEM_CACHE_DIR"] = f"{_folder}/cache"
+# Naming a lasting folder saves converting the model on every run.
+os.environ["HAKEM_CACHE_DIR"] = os.environ.get("HAKEM_TEST_CACHE", f"{_folder}/cache")
 os.environ["HAKEM_DEVICE"] = "cpu"
 os.environ |= {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
 
