@@ -11,6 +11,11 @@ from tests.helpers import signed_in, store_scores
 from tests.language_model import Server
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("sqlite") and connection.vendor != "sqlite":
+        pytest.skip("It is about SQLite.")
+
+
 class Caller(APIClient):
     def __init__(self, key):
         super().__init__()

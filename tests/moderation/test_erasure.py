@@ -53,7 +53,7 @@ def files_with(word):
     return found.stdout.split()
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's files.")
+@pytest.mark.sqlite
 @pytest.mark.usefixtures("real_commits")
 def test_no_file_keeps_a_trace(forum, first, boss, admin):
     random = Random(0)
@@ -95,7 +95,7 @@ def test_no_file_keeps_a_trace(forum, first, boss, admin):
     assert forum.read("reply")["text"] == "Rude!"
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's files.")
+@pytest.mark.sqlite
 @pytest.mark.usefixtures("real_commits")
 def test_a_large_database_is_rewritten_later_by_a_chore(forum, monkeypatch):
     monkeypatch.setattr("moderation.privacy.scrubbing.ALWAYS_MIB", 0)

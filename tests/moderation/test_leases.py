@@ -100,6 +100,7 @@ def test_nobody_decides_another_persons_review(second, review):
     assert second.decide(review, INSULT).status_code == 404
 
 
+@pytest.mark.sqlite
 def test_the_next_post_is_found_through_its_index(db):
     plan = riskiest_first().select_related("revision__prediction")[:1].explain()
     assert "riskiest_first" in plan
@@ -116,6 +117,7 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
         first.decide(review, INSULT)
 
 
+@pytest.mark.sqlite
 @pytest.mark.django_db
 def test_no_query_for_a_few_posts_walks_through_the_rows_that_lack_a_link():
     tasks = Task.of_posts.filter(revision__post__in=[1, 2])

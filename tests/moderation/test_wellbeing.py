@@ -52,6 +52,7 @@ def test_the_cap_on_severe_posts_lasts_an_hour(forum, first):
     assert first.lease_all() == ["severe post 2"]
 
 
+@pytest.mark.sqlite
 def test_someone_at_their_cap_is_told_why_and_served_through_an_index(forum):
     queue_predicted(forum, "a severe post", intensity=8)
     client = signed_in("moderator")

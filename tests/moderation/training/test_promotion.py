@@ -190,6 +190,7 @@ def test_a_batch_that_the_old_version_was_scoring_is_caught_up(labels, train, fo
     assert Prediction.objects.count() == 2
 
 
+@pytest.mark.sqlite
 def test_the_outdated_are_found_through_their_index(db):
     assert "to_rescore" in outdated().explain()
 

@@ -86,5 +86,6 @@ def test_the_same_answer_to_a_later_wave_is_the_same_label(forum, first, copies)
     assert settled_labels().count() == 1
 
 
+@pytest.mark.sqlite
 def test_copies_are_found_through_their_index(copies):
     assert "waiting_copies" in waiting_copies(Review.objects.get()).explain()

@@ -128,6 +128,7 @@ def test_each_alert_goes_once_to_those_who_asked_and_holds_no_post(forum, settin
     assert not any("idiot" in mail.body for mail in mailoutbox)
 
 
+@pytest.mark.sqlite
 def test_the_next_post_needs_no_sorting_whatever_the_filters(first):
     plan = lines_for(Desk(User.objects.get(), with_copies=True))[0][:1].explain()
     assert "riskiest_first" in plan.splitlines()[0]

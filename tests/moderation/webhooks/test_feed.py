@@ -76,6 +76,7 @@ def test_a_poll_takes_a_fixed_number_of_queries(forum, first, django_assert_num_
         assert len(posts(feed(forum))) == count
 
 
+@pytest.mark.sqlite
 def test_the_workers_tick_reads_only_what_is_unpublished(db):
     assert "INDEX unpublished" in due().values_list("source").distinct().explain()
 
