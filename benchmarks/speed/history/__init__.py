@@ -1,0 +1,1 @@
+"""Fills an empty site: a short while is lived through the real code, and then repeated."""
