@@ -10,18 +10,29 @@ DIGITS = 20
 
 
 def pseudonymise(record: Record, key: bytes) -> Record:
-    def name(kind: str, real: str | None, *scope: str | None) -> str | None:
-        if not real:
-            return None
-        message = json.dumps([kind, real, *scope]).encode()
-        return f"{kind}-{hmac.digest(key, message, 'sha256').hex()[:DIGITS]}"
-
-    # Two sources may use the same ids, and so may two imported files of one origin.
+    id, author, labeller = record.id, record.author, record.labeller
     source = record.origin, record.collection
-    wording = record.text if record.method == "imported" else None
     return replace(
         record,
-        id=name("post", record.id, *source, wording),
-        author=name("author", record.author, *source),
-        labeller=name("labeller", record.labeller),
+        id=post_pseudonym(key, id, *source, record.method, record.text) if id else None,
+        author=_name(key, "author", author, *source) if author else None,
+        labeller=_name(key, "labeller", labeller) if labeller else None,
     )
+
+
+def post_pseudonym(
+    key: bytes,
+    id: str,
+    origin: str | None,
+    collection: str | None,
+    method: str | None,
+    text: str | None,
+) -> str:
+    # Two sources may use the same ids, and so may two imported files of one origin.
+    wording = text if method == "imported" else None
+    return _name(key, "post", id, origin or None, collection or None, wording)
+
+
+def _name(key: bytes, kind: str, real: str, *scope: str | None) -> str:
+    message = json.dumps([kind, real, *scope]).encode()
+    return f"{kind}-{hmac.digest(key, message, 'sha256').hex()[:DIGITS]}"

@@ -17,6 +17,7 @@ from annotations.reading.errors import BadRowError, ReadError
 from moderation.imports.rows import Item, Rows
 from moderation.intake.receive import Incoming, receive
 from moderation.models import BadRow, Import, Source
+from moderation.privacy.exported import aliases_among
 from moderation.privacy.marks import erased_among
 from moderation.triage import chores
 
@@ -100,7 +101,8 @@ class Run:
         job.update(**{name: F(name) + count for name, count in counts.items()})
 
     def _store_items(self, items: Sequence[Item]) -> Sequence[str]:
-        erased = erased_among([(item.id, item.text) for item in items])
+        rows = [(item.id, item.text) for item in items]
+        erased = erased_among(rows) | aliases_among(rows)
         items = [item for item in items if (item.id, item.text) not in erased]
         if self.rows.are_posts:
             posts = cast(Sequence[Incoming], items)

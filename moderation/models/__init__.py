@@ -1,6 +1,6 @@
 from moderation.models.automation import Controls, Ruling, Survey, SurveyPost
 from moderation.models.exports import Export
-from moderation.models.history import Alert, Event
+from moderation.models.history import Alert, ErasedAlias, Event
 from moderation.models.imports import BadRow, Import
 from moderation.models.language_model import Commission, LanguageModel, Suggestion
 from moderation.models.people import Key, Role, Source, User, Wellbeing
@@ -25,6 +25,7 @@ __all__ = [
     "Difference",
     "Doubt",
     "Endpoint",
+    "ErasedAlias",
     "Event",
     "Export",
     "Feed",

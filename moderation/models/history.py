@@ -70,6 +70,7 @@ class Event(models.Model):
         EXPORT_DELETED = "export.deleted", _("Export deleted")
         DATASET_FROZEN = "dataset.frozen", _("Dataset frozen")
         IMPORTED = "file.imported", _("File imported")
+        RESTORED = "site.restored", _("Restored from a backup")
 
     kind = models.CharField(max_length=32, choices=Kind)
     user = models.ForeignKey(User, models.PROTECT, null=True)
@@ -79,6 +80,12 @@ class Event(models.Model):
 
     class Meta:
         indexes = (models.Index(fields=("kind", "-id"), name="by_kind"),)
+
+
+class ErasedAlias(models.Model):
+    """A keyed hash of what an older export calls an erased post."""
+
+    mark = models.CharField(max_length=64, primary_key=True)
 
 
 class Alert(models.Model):

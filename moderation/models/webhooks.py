@@ -18,6 +18,8 @@ class Feed(models.Model):
 
     source = models.OneToOneField(Source, models.PROTECT, primary_key=True)
     length = models.PositiveBigIntegerField(default=0)
+    # After a restore, new numbers lie above this, and so above any that the backup had missed.
+    floor = models.PositiveBigIntegerField(default=0)
 
 
 class Outbox(models.Model):
@@ -62,7 +64,7 @@ class Outbox(models.Model):
         Decision, models.PROTECT, null=True, db_index=False, related_name="+"
     )
     position = models.PositiveBigIntegerField(null=True)  # among the source's events
-    sequence = models.PositiveIntegerField(null=True)  # among the post's
+    sequence = models.PositiveBigIntegerField(null=True)  # among the post's
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

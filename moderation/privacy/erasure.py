@@ -26,6 +26,7 @@ from moderation.models import (
     Task,
     User,
 )
+from moderation.privacy.exported import remember_aliases
 from moderation.privacy.labels import erase_labels, labels_of
 from moderation.privacy.marks import mark_of
 from moderation.privacy.scrubbing import scrub
@@ -94,6 +95,7 @@ def _erase_some(ids: Sequence[int], cause: Cause, by: User | None, counts: Erase
     )
     is_asked_for = cause != "retention"
     labels = labels_of(free, revisions, nameless=is_asked_for)
+    labels += remember_aliases(free, revisions, labels)
     discard_exports(labels, since=min(revision.received_at for revision in revisions))
     erase_labels(labels, revisions)
     _erase_wordings(revisions)

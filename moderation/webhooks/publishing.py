@@ -56,7 +56,7 @@ def publish(source: int) -> bool:
             event.decision = standing
         feed.length += 1
         event.position = feed.length
-        event.sequence = (before.sequence or 0) + 1 if before else 1
+        event.sequence = max(before.sequence or 0 if before else 0, feed.floor) + 1
         latest[event.post_id] = event
         published.append(event)
 

@@ -183,6 +183,28 @@ def test_a_frozen_dataset_says_so_and_an_old_export_does_not_bring_it_back(
     assert (settled(), Post.objects.count()) == ([], 1)
 
 
+@pytest.mark.parametrize("flags", [(), ("--no-pseudonyms",), ("--no-redaction",)])
+def test_an_old_export_with_other_ids_or_text_does_not_bring_it_back(forum, first, tmp_path, flags):
+    for id, text in (("1", "you idiot @ali, call 0532 123 45 67"), ("2", "you idiot, go")):
+        arrive(forum, id, 0.8, text)
+        first.judge(INSULT)
+    call_command("export_dataset", *flags, "--out", old := tmp_path / "old.jsonl")
+    erase(forum)
+    call_command("import_labels", old)
+    call_command("import_posts", old)
+    assert set(Example.objects.values_list("text", flat=True)) == {"you idiot, go"}
+    assert set(Revision.objects.values_list("text", flat=True)) == {"", "you idiot, go"}
+
+
+def test_a_label_that_came_back_under_its_pseudonym_goes_too(forum, first, review, tmp_path):
+    first.decide(review, INSULT)
+    call_command("export_dataset", "--out", tmp_path / "old.jsonl")
+    call_command("import_labels", tmp_path / "old.jsonl")
+    assert len(settled()) == 2
+    erase(forum)
+    assert not Example.objects.exists()
+
+
 def test_a_hold_puts_erasure_off_until_an_admin_lifts_it(forum, review, supervisor, admin):
     url = f"/posts/{Post.objects.get().pk}/hold/"
     supervisor.post(url)
