@@ -10,6 +10,8 @@ from moderation.figures import charts
 from moderation.figures.estimates import Estimate
 from moderation.figures.tables import Cell, Table
 
+SHADES = 9  # as many as figures.css has
+
 register = template.Library()
 register.filter("lines", charts.lines)
 register.filter("panels", charts.panels)
@@ -42,18 +44,18 @@ def drawn_cells(table: Table) -> list[list[dict[str, Any]]]:
     estimates = [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]
     most_seconds = max((each.high for each in estimates if each.count is None), default=1) or 1
 
-    def style(cell: Cell, row: Any) -> str:
+    def drawing(cell: Cell, row: Any) -> dict[str, Any]:
         if isinstance(cell, Estimate):
             top = most_seconds if cell.count is None else 1
             parts = {"low": cell.low, "value": cell.value, "high": cell.high}
-            return ";".join(f"--{name}:{value / top:.1%}" for name, value in parts.items())
+            return {"bar": {name: f"{value / top:.1%}" for name, value in parts.items()}}
         if table.look == "matrix" and isinstance(cell, int):
-            return f"--shade:{0.45 * cell / (sum(row[1:]) or 1):.1%}"
-        return ""
+            return {"shade": round(SHADES * cell / (sum(row[1:]) or 1))}
+        return {}
 
     return [
         [
-            {"value": cell, "column": column, "style": style(cell, row)}
+            {"value": cell, "column": column, **drawing(cell, row)}
             for cell, column in zip(row, table.columns, strict=True)
         ]
         for row in table.rows

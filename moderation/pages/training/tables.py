@@ -32,13 +32,13 @@ class Line:
         return "better" if self.contrast["gain"]["low"] > 0 else ""
 
     @property
-    def bar(self) -> str:
+    def bar(self) -> dict[str, str]:
         gain = self.contrast["gain"]
         places = {"low": gain["low"], "value": gain["value"], "high": gain["high"]}
-        return ";".join(
-            f"--{name}:{min(1, max(0, 0.5 + value / BAR_REACH / 2)):.1%}"
+        return {
+            name: f"{min(1, max(0, 0.5 + value / BAR_REACH / 2)):.1%}"
             for name, value in places.items()
-        )
+        }
 
 
 @dataclass(frozen=True)
