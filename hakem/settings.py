@@ -4,8 +4,10 @@ from pathlib import Path
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
+from django.utils.csp import CSP
 
-from hakem import data_folder, mailer
+from hakem import address, data_folder, mailer
 
 env = environ.Env()
 
@@ -21,7 +23,32 @@ if MODEL_DEVICE not in ("auto", "cpu", "cuda"):
 
 SECRET_KEY = env.str("HAKEM_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
 DEBUG = False
+
+site = address.parse(env.str("HAKEM_URL", ""))
+SITE_URL = site.geturl()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if SITE_URL:
+    ALLOWED_HOSTS.append(split_domain_port(site.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if site.scheme == "https":
+    # Hakem speaks no TLS itself, so a proxy stands before it.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = site.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+    # Preload lists ask for a year, so this cannot tie a domain to them by accident.
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+SECURE_CSP = {
+    "default-src": [CSP.NONE],
+    "script-src": [CSP.SELF],
+    "style-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],  # Swagger UI's icons are inside its style sheet
+    "connect-src": [CSP.SELF],
+    "form-action": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -43,6 +70,7 @@ MIDDLEWARE = [
     "hakem.middleware.lift_key",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -118,8 +146,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
-MAILERS = {"default": mailer.from_url(env.str("EMAIL_URL", "") or "dummymail://")}
-DEFAULT_FROM_EMAIL = env.str("HAKEM_FROM_EMAIL", "") or "hakem@localhost"
+MAILERS = {"default": mailer.from_url(env.str("EMAIL_URL")) if SENDS_EMAIL else {}}
+DEFAULT_FROM_EMAIL = env.str("HAKEM_FROM_EMAIL", "") or f"hakem@{site.hostname or 'localhost'}"
 
 RATE_LIMIT = env.int("HAKEM_RATE_LIMIT", 12_000)  # requests a minute, for each key
 if RATE_LIMIT < 1:

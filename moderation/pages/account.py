@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from moderation.links import site_url
 from moderation.models import Alert, Role, User
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import chips, languages_read
@@ -90,6 +91,7 @@ class ForgottenPassword(views.PasswordResetView):
     def form_valid(self, form: Any) -> HttpResponse:
         if not settings.SENDS_EMAIL:
             return self.form_invalid(form)
+        self.extra_email_context = {"site_url": site_url(self.request)}
         messages.success(self.request, _("If that address is known here, a link is on its way."))
         return super().form_valid(form)
 

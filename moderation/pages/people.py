@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from moderation.links import site_url
 from moderation.models import Role, User
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import languages_read
@@ -66,5 +67,5 @@ def person(request: SignedInRequest, id: int) -> HttpResponse:
 
 
 def _link(request: SignedInRequest, user: User) -> HttpResponse:
-    link = request.build_absolute_uri(password_path(user, by=request.user))
+    link = site_url(request) + password_path(user, by=request.user)
     return render(request, "manage/link.html", {"name": user.username, "secret": link})

@@ -6,11 +6,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from annotations.language import direction
+from moderation.links import site_url
 from moderation.pages.navigation import is_under, navigation
 from moderation.policy.wording import LANGUAGE_NAMES, METHOD_NAMES, VERDICT_NAMES
 from moderation.supervision.feedback import unread_feedback
 
 register = template.Library()
+register.filter(site_url)
 register.filter("direction", direction)
 
 

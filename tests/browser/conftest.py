@@ -9,6 +9,8 @@ from tests.helpers import PASSWORD
 from tests.site import Site, wait_for
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+    reportViolation(`${event.documentURI}: ${event.violatedDirective} ${event.blockedURI}`))"""
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +29,8 @@ def page(browser, request):
         context.set_default_timeout(15_000)
         errors = []
         context.on("weberror", lambda error: errors.append(error.error))
+        context.expose_function("reportViolation", lambda what: errors.append(what))
+        context.add_init_script(REPORT_VIOLATIONS)
         yield context.new_page()
         assert errors == []
 

@@ -10,6 +10,7 @@ from moderation.api.dropins.perspective_messages import (
     AnalyzeCommentRequest,
     AnalyzeCommentResponse,
 )
+from moderation.links import site_url
 
 ANALYZE = "v1alpha1/comments:analyze"
 TYPES = {
@@ -23,7 +24,7 @@ PARAMETERS = ("key", "alt", "fields", "prettyPrint", "quotaUser")
 
 @require_safe
 def document(request: HttpRequest) -> JsonResponse:
-    root = request.build_absolute_uri("/")
+    root = f"{site_url(request)}/"
     messages = {"request": AnalyzeCommentRequest, "response": AnalyzeCommentResponse}
     analyze = {
         "id": "commentanalyzer.comments.analyze",

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from moderation.management.base import SiteCommand, active_user
 from moderation.people.accounts import password_path
 
@@ -10,7 +12,8 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("user")
-        parser.add_argument("--site", default="http://127.0.0.1:8000", help="the site's address")
+        usual = settings.SITE_URL or "http://127.0.0.1:8000"
+        parser.add_argument("--site", default=usual, help="the site's address")
 
     def handle(self, *args: Any, user: str, site: str, **options: Any) -> None:
         self.stdout.write(site.rstrip("/") + password_path(active_user(user), by=None))
