@@ -8,10 +8,10 @@ from django.urls import get_resolver
 
 from annotations.language import detect_language
 from hakem.bodies import with_plain_bodies
-from hakem.logs import hide_keys
+from hakem.logs import guard_web_server
 
 application = with_plain_bodies(get_wsgi_application())
-hide_keys()
+guard_web_server()
 
 # Load these before the server forks, so that no first request waits for them.
 get_resolver().check()

@@ -6,6 +6,7 @@ import httpx2
 from django.db import transaction
 
 from inference.language_model.client import Endpoint
+from moderation.language_model.sealing import seal
 from moderation.models import Commission, Event, LanguageModel, Queue, Suggestion, User
 from moderation.triage.controls import hold_controls
 
@@ -21,6 +22,7 @@ def set_language_model(
 ) -> None:
     """A blank key keeps the stored one, but never for another address. Failures are forgotten."""
     hold_controls()
+    key = seal(key)
     if not key and (before := LanguageModel.objects.filter(url=url).first()):
         key = before.key
     LanguageModel(pk=1, url=url, name=name, key=key, seconds=seconds, shots=shots).save()

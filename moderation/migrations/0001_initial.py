@@ -324,7 +324,7 @@ class Migration(migrations.Migration):
                 ),
                 ("url", models.CharField(max_length=2000)),
                 ("name", models.CharField(max_length=80)),
-                ("key", models.CharField(blank=True, max_length=1000)),
+                ("key", models.TextField(blank=True)),
                 ("seconds", models.PositiveSmallIntegerField(default=60)),
                 ("shots", models.PositiveSmallIntegerField(default=0)),
                 ("lease_token", models.UUIDField(null=True)),

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Term
 from inference.language_model.client import DEADLINE_SECONDS, Endpoint
+from moderation.language_model.sealing import unseal
 from moderation.models.people import User
 from moderation.models.posts import Revision
 
@@ -15,7 +16,7 @@ class LanguageModel(models.Model):
 
     url = models.CharField(max_length=2000)
     name = models.CharField(max_length=80)
-    key = models.CharField(max_length=1000, blank=True)
+    key = models.TextField(blank=True)  # sealed
     seconds = models.PositiveSmallIntegerField(default=DEADLINE_SECONDS)
     shots = models.PositiveSmallIntegerField(default=0)
 
@@ -28,7 +29,7 @@ class LanguageModel(models.Model):
 
     @property
     def endpoint(self) -> Endpoint:
-        return Endpoint(self.url, self.name, self.key, self.seconds)
+        return Endpoint(self.url, self.name, unseal(self.key), self.seconds)
 
 
 class Suggestion(models.Model):
