@@ -1,4 +1,5 @@
 import os
+from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
 
@@ -39,6 +40,9 @@ if site.scheme == "https":
     # Preload lists ask for a year, so this cannot tie a domain to them by accident.
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+PROXIES = env.int("HAKEM_PROXIES", int(site.scheme == "https"))
+if PROXIES < 0:
+    raise ImproperlyConfigured("HAKEM_PROXIES is how many proxies stand before the site.")
 SECURE_CSP = {
     "default-src": [CSP.NONE],
     "script-src": [CSP.SELF],
@@ -64,6 +68,7 @@ INSTALLED_APPS = [
     "annotations",
     "inference",
     "moderation",
+    "axes",  # later, so that our log can tell a wrong password from one that was never tried
     "hakem",
 ]
 MIDDLEWARE = [
@@ -81,6 +86,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "hakem.urls"
 TEMPLATES = [
@@ -108,6 +114,7 @@ STORAGES = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
@@ -141,8 +148,35 @@ AUTH_USER_MODEL = "moderation.User"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator", "OPTIONS": options}
+    for name, options in {
+        "MinimumLength": {"min_length": 12},
+        "UserAttributeSimilarity": {},
+        "CommonPassword": {},
+        "NumericPassword": {},
+    }.items()
+]
+# From signing in: it outlasts a double shift, and has ended by the start of the next day's.
+SESSION_COOKIE_AGE = int(env.float("HAKEM_SESSION_HOURS", 16) * 3600)
+if SESSION_COOKIE_AGE < 60:
+    raise ImproperlyConfigured("HAKEM_SESSION_HOURS must come to at least a minute.")
+
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", PASSWORD_BACKEND]
+AXES_HANDLER = "moderation.people.attempts.Handler"
+AXES_CLIENT_IP_CALLABLE = "moderation.people.attempts.client_address"
+AXES_USERNAME_CALLABLE = "moderation.people.attempts.hidden_name"
+AXES_LOCKOUT_CALLABLE = "moderation.pages.access.locked_out"
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
+# It stores a failed form's other fields.
+AXES_SENSITIVE_PARAMETERS = [
+    *("username", "email", "csrfmiddlewaretoken", "next"),
+    *("old_password", "new_password1", "new_password2", "password1", "password2"),
 ]
 
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
@@ -171,6 +205,8 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Hakem API",
     "DESCRIPTION": "Send posts, read their predictions and decisions, and review them.",
     "VERSION": "1",
+    # Public: it describes the code, and nothing of one site.
+    "SERVE_AUTHENTICATION": [],
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "ENUM_NAME_OVERRIDES": {
@@ -227,8 +263,12 @@ CELERY_BEAT_SCHEDULE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "hakem.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
 }

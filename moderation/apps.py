@@ -8,7 +8,8 @@ class ModerationConfig(AppConfig):
     name = "moderation"
 
     def ready(self) -> None:
-        import moderation.log.sessions  # noqa: F401
+        import moderation.log.sessions
+        import moderation.people.sessions  # noqa: F401
 
         post_migrate.connect(_install_defaults, sender=self)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth import signals
 from django.dispatch import receiver
+from django.http import HttpRequest
 
 from moderation.models import Event, User
 
@@ -20,7 +21,10 @@ def signed_out(user: User | None, **signal: Any) -> None:
 
 
 @receiver(signals.user_login_failed)
-def refused(credentials: dict[str, str], **signal: Any) -> None:
+def refused(credentials: dict[str, str], request: HttpRequest, **signal: Any) -> None:
+    # The log is for good, and whoever is locked out could fill it at no cost.
+    if getattr(request, "axes_locked_out", False):
+        return
     # An unknown name is not kept, since people type their passwords there.
     if user := User.objects.filter(username=credentials.get("username", "")).first():
         Event.objects.create(kind=Event.Kind.SIGN_IN_FAILED, user=user)

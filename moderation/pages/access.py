@@ -2,9 +2,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
@@ -35,3 +37,9 @@ def requires(role: Role) -> Callable[[View], View]:
         return never_cache(guarded)
 
     return decorate
+
+
+def locked_out(request: HttpRequest, *unused: object) -> HttpResponse:
+    response = render(request, "people/locked_out.html", status=429)
+    response["Retry-After"] = settings.AXES_COOLOFF_TIME.seconds
+    return response

@@ -1,13 +1,14 @@
 """A person's own account: signing in and out, their password and their preferences."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash, views
-from django.contrib.auth.forms import PasswordChangeForm
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils import translation
@@ -17,9 +18,10 @@ from django.views.decorators.http import require_POST
 
 from moderation.links import site_url
 from moderation.models import Alert, Role, User
-from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.access import SignedInRequest, locked_out, requires
 from moderation.pages.fields import chips, languages_read
-from moderation.people.accounts import save_password
+from moderation.people.accounts import claim_reset_mail, save_password
+from moderation.people.attempts import DEAD_LINK, RESET_MAIL, count_attempt, may_try
 from moderation.people.keys import live_keys
 from moderation.review.leases import held_by, release
 
@@ -50,6 +52,8 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
 @requires(Role.MODERATOR)
 def account(request: SignedInRequest) -> HttpResponse:
     sent = request.POST.get("form")
+    if sent == "password" and not may_try(request, request.user.username):
+        return locked_out(request)
     preferences = PreferencesForm(
         request.POST if sent == "preferences" else None, instance=request.user
     )
@@ -64,6 +68,8 @@ def account(request: SignedInRequest) -> HttpResponse:
         save_password(password.save(commit=False))
         update_session_auth_hash(request, request.user)
     else:
+        if password.has_error("old_password", "password_incorrect"):
+            count_attempt(request, request.user.username)
         keys = live_keys().filter(user=request.user)
         context = {"preferences": preferences, "password": password, "keys": keys}
         return render(request, "people/account.html", context)
@@ -79,7 +85,13 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("login")
 
 
+class ResetForm(PasswordResetForm):
+    def get_users(self, email: str) -> Iterator[Any]:
+        return filter(claim_reset_mail, super().get_users(email))
+
+
 class ForgottenPassword(views.PasswordResetView):
+    form_class = ResetForm
     template_name = "people/forgotten.html"
     email_template_name = "people/reset_email.txt"
     subject_template_name = "people/reset_subject.txt"
@@ -91,6 +103,11 @@ class ForgottenPassword(views.PasswordResetView):
     def form_valid(self, form: Any) -> HttpResponse:
         if not settings.SENDS_EMAIL:
             return self.form_invalid(form)
+        if may_try(self.request, RESET_MAIL):
+            count_attempt(self.request, RESET_MAIL)
+        # Asked again, since the attempt that reaches the limit is answered as a lockout too.
+        if not may_try(self.request, RESET_MAIL):
+            return locked_out(self.request)
         self.extra_email_context = {"site_url": site_url(self.request)}
         messages.success(self.request, _("If that address is known here, a link is on its way."))
         return super().form_valid(form)
@@ -101,7 +118,17 @@ class SetPassword(views.PasswordResetConfirmView):
 
     template_name = "people/set_password.html"
     post_reset_login = True
+    post_reset_login_backend = settings.PASSWORD_BACKEND
     success_url = reverse_lazy("home")
+
+    def dispatch(self, request: HttpRequest, *args: Any, **parts: Any) -> HttpResponseBase:
+        if not may_try(request, DEAD_LINK):
+            return locked_out(request)
+        response = super().dispatch(request, *args, **parts)
+        # A good link is first redirected, to take its token out of the address bar.
+        if not self.validlink and response.status_code == 200:
+            count_attempt(request, DEAD_LINK)
+        return response
 
     def form_valid(self, form: Any) -> HttpResponse:
         save_password(form.save(commit=False))

@@ -1,16 +1,21 @@
 """Add people and change what they may do. Nobody is deleted, since decisions name them."""
 
+from datetime import timedelta
+
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from moderation.models import Event, Role, User
 from moderation.people.keys import live_keys, revoke_key
 from moderation.review.leases import held_by, release
+
+RESET_MAILS_AN_HOUR = 3
 
 
 @transaction.atomic
@@ -40,6 +45,16 @@ def password_path(user: User, *, by: User | None) -> str:
     Event.objects.create(kind=Event.Kind.LINK_ISSUED, user=by, details={"user": user.pk})
     who = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("set-password", args=[who, default_token_generator.make_token(user)])
+
+
+def claim_reset_mail(user: User) -> bool:
+    """False once they have had enough, whoever asks. The links already sent still work."""
+    mail = {"kind": Event.Kind.LINK_ISSUED, "details": {"user": user.pk, "by_mail": True}}
+    lately = Event.objects.filter(**mail, created_at__gt=timezone.now() - timedelta(hours=1))
+    if lately.count() >= RESET_MAILS_AN_HOUR:
+        return False
+    Event.objects.create(**mail)
+    return True
 
 
 @transaction.atomic

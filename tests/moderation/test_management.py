@@ -33,7 +33,7 @@ def change(admin, name, **form):
 def test_an_invitation_works_once(admin):
     link = secret(admin.post("/people/", {"username": "invited", "role": "supervisor"}))
     assert [is_signed_in(choose_password(link)) for _ in range(2)] == [True, False]
-    assert Client().login(username="invited", password=PASSWORD)
+    assert User.objects.get(username="invited").check_password(PASSWORD)
     assert "already has" in admin.post("/people/", {"username": "invited", "role": "admin"}).text
 
 

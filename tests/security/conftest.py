@@ -18,3 +18,8 @@ def configure(settings, monkeypatch):
                 setattr(settings, name, value)
 
     return apply
+
+
+@pytest.fixture(autouse=True)
+def quick_passwords(settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
