@@ -142,6 +142,10 @@ if database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
     database["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+else:
+    # So that a server which has vanished gives an error, where it would hold a process for hours.
+    deadlines = {"connect_timeout": 5, "keepalives_idle": 15, "tcp_user_timeout": 30_000}
+    database["OPTIONS"] = deadlines | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 AUTH_USER_MODEL = "moderation.User"
@@ -220,15 +224,25 @@ SPECTACULAR_SETTINGS = {
 
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url
+    CELERY_BROKER_TRANSPORT = "hakem.broker:RedisTransport"
+    CELERY_BROKER_USE_SSL = redis_url.startswith("rediss:") and {"ssl_cert_reqs": "required"}
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
+        "socket_timeout": 5,
+        "socket_connect_timeout": 5,
+        "socket_keepalive": True,
+    }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
-    CELERY_BROKER_TRANSPORT = "hakem.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "hakem.broker:FolderTransport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": os.fspath(DATA_DIR / "broker"),
         "data_folder_out": os.fspath(DATA_DIR / "broker"),
         "control_folder": os.fspath(DATA_DIR / "broker-control"),
         "polling_interval": 0.05,
     }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Or a worker would connect to the database again for every tick.
+CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -242,10 +256,9 @@ CELERY_TASK_ROUTES = {
     # That worker has threads to spare, so a slow reply holds up nothing else.
     "moderation.tasks.ask_language_model": {"queue": "webhooks"},
 }
-CELERY_BEAT_SCHEDULE_FILENAME = os.fspath(DATA_DIR / "cache" / "beat")
 # The scoring tick recovers lost wake-ups and dead workers' posts.
 CELERY_BEAT_SCHEDULE = {
-    name: {"task": f"moderation.tasks.{name}", "schedule": every, "options": {"expires": every}}
+    name: {"task": f"moderation.tasks.{name}", "schedule": every}
     for name, every in {
         "score": 10,
         "train": 3,

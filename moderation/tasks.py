@@ -3,6 +3,7 @@ import time
 
 from celery import shared_task
 from kombu.exceptions import OperationalError
+from kombu.pools import producers
 
 from moderation.exports.files import delete_unclaimed
 from moderation.exports.worker import build_waiting
@@ -25,8 +26,12 @@ log = logging.getLogger(__name__)
 
 # A request waits on the wake-up, and a frozen Redis would otherwise hold it for good.
 IMPATIENT = {"socket_timeout": 0.2, "socket_connect_timeout": 0.2, "max_retries": 0}
+# For this long after a wake-up has failed, requests send none.
+QUIET_SECONDS = 5
 # As long as the scoring tick, so that the next one is already waiting.
 SPARE_SECONDS = 10
+
+_quiet_until = 0.0
 
 
 @shared_task
@@ -67,7 +72,7 @@ def apply_retention() -> None:
 def publish_events() -> None:
     work_off(publish_due)
     for endpoint in endpoints_with_work():
-        deliver_events.apply_async((endpoint,), expires=30)
+        deliver_events.delay(endpoint)
 
 
 @shared_task
@@ -103,8 +108,13 @@ def sweep_files() -> None:
 
 
 def wake_scorer() -> None:
+    global _quiet_until
+    if time.monotonic() < _quiet_until:
+        return
+    broker = score.app.connection_for_write(transport_options=IMPATIENT)
     try:
-        with score.app.connection_for_write(transport_options=IMPATIENT) as connection:
-            score.apply_async(connection=connection)  # type: ignore[call-arg]
+        with producers[broker].acquire(block=True) as producer:
+            score.apply_async(producer=producer)
     except (OperationalError, OSError) as error:
+        _quiet_until = time.monotonic() + QUIET_SECONDS
         log.warning("The broker cannot be reached, so scoring waits for the next sweep: %s", error)

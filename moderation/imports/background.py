@@ -17,7 +17,7 @@ from moderation.models import Import
 
 log = logging.getLogger(__name__)
 
-# The other chores' ticks expire after two seconds.
+# The other chores are due every two seconds.
 SLICE_SECONDS = 1.5
 MAX_ATTEMPTS = 5
 

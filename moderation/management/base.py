@@ -1,13 +1,12 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, CommandError, call_command
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
 
 from annotations.rows import RowError
 from inference.compare.errors import CompareError
 from inference.storage import DamagedModelError
+from moderation.management.migrating import alone, migrate
 from moderation.models import User
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, PermissionError)
@@ -17,8 +16,8 @@ class SiteCommand(BaseCommand):
     """Works on an empty data folder, and reports bad input without a traceback."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        with alone():
+            migrate()
         try:
             return super().execute(*args, **options)
         except ValidationError as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from kombu import Connection
 
-from hakem.broker import Transport
+from hakem.broker import FolderTransport
 from tests.site import Site, children, wait_for
 
 
@@ -73,11 +73,11 @@ def test_the_folder_broker_delivers_each_message_once(tmp_path):
 
     options = folders | {"polling_interval": 0.01}
     # kombu notes a binding before it writes it, so another thread's first message could be dropped.
-    with Connection(transport=Transport, transport_options=options) as connection:
+    with Connection(transport=FolderTransport, transport_options=options) as connection:
         connection.SimpleQueue("jobs")
 
     def exchange(worker):
-        with Connection(transport=Transport, transport_options=options) as connection:
+        with Connection(transport=FolderTransport, transport_options=options) as connection:
             queue, received = connection.SimpleQueue("jobs", no_ack=True), []
             for number in range(100):
                 queue.put(worker * 100 + number)

@@ -1,80 +1,99 @@
+import os
 import signal
 import socket
-import sys
+import time
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from http.client import HTTPConnection
-from threading import Event
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
-from hakem.processes import Children
+from hakem.celery import app
+from hakem.preloading import preload
+from hakem.processes import STOP_SIGNALS, Children, Job
+from hakem.roles import BACKGROUND, ROLES, serve
 from moderation.management.base import SiteCommand
 from moderation.people.first_admin import setup_path
-from moderation.tasks import wake_scorer
 
 HOST = "127.0.0.1"
+# Each holds five connections to the database, and PostgreSQL allows 100 by default.
+MOST_WEB_WORKERS = 8
 
 
 class Command(SiteCommand):
     help = "Migrate, then run the web server, the workers and beat until stopped."
+    is_stopping = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--only",
+            nargs="+",
+            choices=ROLES,
+            default=ROLES,
+            metavar="ROLE",
+            help=f"run only these of: {', '.join(ROLES)}",
+        )
+        parser.add_argument(
+            "--web-workers",
+            type=int,
+            default=min(max(2, os.process_cpu_count() or 1), MOST_WEB_WORKERS),
+            metavar="N",
+            help=f"by default one for each core, from 2 to {MOST_WEB_WORKERS}",
+        )
 
-    def handle(self, *args: Any, port: int, **options: Any) -> None:
-        try:
-            socket.create_server((HOST, port)).close()
-        except (OSError, OverflowError) as error:
-            raise CommandError(f"Port {port} cannot be used ({error}). Try --port.") from error
-        stop = Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
+    def handle(
+        self, *args: Any, port: int, only: list[str], web_workers: int, **options: Any
+    ) -> None:
+        jobs = {role: job for role, job in BACKGROUND.items() if role in only}
+        if has_web := "web" in only:
+            check_web(port, web_workers)
+            jobs = {"web": Job(partial(serve, f"{HOST}:{port}", web_workers))} | jobs
+            preload()
+        # Django's checks have been run, and each worker would run them again.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        app.loader.import_default_modules()
         setup = setup_path()
         connections.close_all()
-        wake_scorer()
+        for number in STOP_SIGNALS:
+            signal.signal(number, self.stop)
 
-        announced = False
-        with Children(commands(port)) as children:
-            while not stop.wait(0.2):
-                children.restart_dead()
-                if not announced and (announced := is_answering(port)):
-                    self.announce(f"http://{HOST}:{port}", setup)
+        with Children(jobs) as children:
+            while has_web and not self.is_stopping and not is_answering(port):
+                children.tend()
+                time.sleep(0.05)
+            if not self.is_stopping:
+                self.announce(f"http://{HOST}:{port}" if has_web else None, setup, list(jobs))
+            while not self.is_stopping:
+                children.tend()
+                time.sleep(0.25)
 
-    def announce(self, address: str, setup: str | None) -> None:
-        self.stdout.write(f"Hakem is running at {address}/ with its data in {settings.DATA_DIR}")
-        if setup:
+    def stop(self, *signal: Any) -> None:
+        self.is_stopping = True
+
+    def announce(self, address: str | None, setup: str | None, roles: list[str]) -> None:
+        what = f"at {address}/" if address else ", ".join(roles)
+        self.stdout.write(f"Hakem is running {what} with its data in {settings.DATA_DIR}")
+        if address and setup:
             self.stdout.write(f"Create the first admin with this one-time link: {address}{setup}")
         self.stdout.flush()
 
 
-def commands(port: int) -> dict[str, list[str]]:
-    # -P keeps a folder named like one of our packages, in the working directory, off the path.
-    python = [sys.executable, "-P", "-m"]
-    celery = [*python, "celery", "--quiet", "--app=hakem"]
-    gunicorn = f"gunicorn hakem.wsgi --bind={HOST}:{port} --workers=2 --threads=4 --preload"
-    gunicorn += " --config=python:hakem.web"
-    # CUDA does not survive a fork, so the worker is a single process.
-    worker = "worker --pool=solo --without-mingle --without-gossip --without-heartbeat"
-    # These threads only wait, each for one receiver or for the language model.
-    threads = worker.replace("solo", "threads --concurrency=32")
-    return {
-        "web server": [*python, *gunicorn.split(), "--log-level=warning", "--no-control-socket"],
-        "scoring worker": [*celery, *worker.split(), "--queues=scoring"],
-        "chores worker": [*celery, *worker.split(), "--queues=chores"],
-        "files worker": [*celery, *worker.split(), "--queues=files"],
-        "training worker": [*celery, *worker.split(), "--queues=training"],
-        "webhooks worker": [*celery, *threads.split(), "--queues=webhooks"],
-        "scheduler": [*celery, "beat"],
-    }
+def check_web(port: int, workers: int) -> None:
+    if workers < 1:
+        raise CommandError("--web-workers must be at least 1.")
+    try:
+        socket.create_server((HOST, port)).close()
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Port {port} cannot be used ({error}). Try --port.") from error
 
 
 def is_answering(port: int) -> bool:
-    with suppress(OSError):
-        connection = HTTPConnection(HOST, port, timeout=1)
+    with suppress(OSError), closing(HTTPConnection(HOST, port, timeout=1)) as connection:
         connection.request("GET", "/healthz", headers={"Connection": "close"})
         return connection.getresponse().status == 200
     return False

@@ -132,13 +132,13 @@ def test_deleting_an_export_deletes_its_file(
 
 def test_exports_have_a_worker_apart_from_scoring_and_chores():
     from hakem.celery import app
-    from hakem.management.commands.up import commands
+    from hakem.roles import ROLES
 
     def queue(task):
         return app.amqp.router.route({}, f"moderation.tasks.{task}")["queue"].name
 
     assert queue("build_exports") not in (queue("score"), queue("follow_levers"))
-    assert any(f"--queues={queue('build_exports')}" in each for each in commands(1).values())
+    assert queue("build_exports") in ROLES
 
 
 def test_the_form_refuses_a_scheme_that_the_format_cannot_hold(admin):

@@ -107,7 +107,7 @@ def test_an_event_outlives_a_503_and_a_worker_killed_in_the_middle_of_a_call(sit
         )
         receiver.answer = drip
         wait_for(lambda: len(receiver.calls) == 2)
-        [worker] = [pid for pid, line in children(site.process).items() if "=webhooks" in line]
+        [worker] = [pid for pid, line in children(site.process).items() if "hakem webhooks" in line]
         os.kill(worker, signal.SIGKILL)
         receiver.answer = 200
         site.sql("UPDATE moderation_endpoint SET leased_until = created_at")
