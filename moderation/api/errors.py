@@ -3,10 +3,14 @@
 The drop-in endpoints say the same in the shape that their own clients expect.
 """
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.log import log_response
+from django.utils.translation import get_language, get_language_bidi
 from django.views import defaults
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
@@ -15,6 +19,7 @@ from rest_framework.views import exception_handler
 
 from annotations.label import LabelError
 from moderation.api.dropins.errors import dialect_at
+from moderation.outages import RETRY_SECONDS, outage_behind
 from moderation.review.errors import ConflictError, OwnDecisionError
 
 
@@ -52,9 +57,25 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls it while the error is being handled, whether a view or a middleware raised."""
+    error = sys.exception()
+    outage = outage_behind(error)
+    status = 503 if outage else 500
+    response: HttpResponse
     if _is_api(request):
-        return refusal(request, 500, "Hakem failed. Its log says why.")
-    return defaults.server_error(request)
+        message = str(outage.label) if outage else "Hakem failed. Its log says why."
+        response = refusal(request, status, message)
+    else:
+        language = {"LANGUAGE_CODE": get_language(), "LANGUAGE_BIDI": get_language_bidi()}
+        page = render_to_string("500.html", {"outage": outage, **language})
+        response = HttpResponse(page, status=status)
+    if outage:
+        response["Retry-After"] = RETRY_SECONDS
+        # In place of the stack that Django would log for every request of an outage.
+        log_response(
+            "%s failed for the %s: %s", request.path, outage, str(error), response=response
+        )
+    return response
 
 
 def _is_api(request: HttpRequest) -> bool:

@@ -15,7 +15,7 @@ class Schema(AutoSchema):
     def get_operation(self, *args: Any, **options: Any) -> dict[str, Any] | None:
         if not (operation := super().get_operation(*args, **options)):
             return None
-        statuses = [401, 403, 429]
+        statuses = [401, 403, 429, 503]
         statuses += [400, 413, 415] if "requestBody" in operation else []
         statuses += [404] if "{" in self.path else []
         dialect = dialect_at(self.path)
@@ -29,5 +29,5 @@ class Schema(AutoSchema):
             }
             for status in statuses
         }
-        common["429"]["headers"] = {"Retry-After": RETRY_AFTER}
+        common["429"]["headers"] = common["503"]["headers"] = {"Retry-After": RETRY_AFTER}
         return operation | {"responses": dict(sorted((common | operation["responses"]).items()))}

@@ -55,6 +55,7 @@ def _step(job: Import) -> bool:
         # The database is busy or away. The batch in hand is lost, so the file is opened again.
         if run := _runs.pop(job.pk, None):
             run.rows.reader.file.close()
+        Import.objects.filter(pk=job.pk).update(attempts=0)  # the file is not to blame
         raise
     except Exception:
         log.exception("Import %s failed.", job.pk)

@@ -8,6 +8,7 @@ from inference.decoding import Prediction
 from inference.models import ModelVersion
 from inference.scorer import Scorer, score_by_language
 from inference.versions import Serving, scorers_for, serving
+from moderation.outages import ModelAwayError
 
 # Someone is waiting, so one text is spread over a few cores. The scores stay the same.
 THREADS = min(4, len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1)
@@ -34,4 +35,8 @@ def keep_live() -> None:
 
 def _load() -> Loaded:
     versions = serving()
-    return versions, scorers_for(versions, "cpu", THREADS)
+    try:
+        return versions, scorers_for(versions, "cpu", THREADS)
+    except Exception as error:
+        # Each library that reads a part of the model has its own error for a damaged file.
+        raise ModelAwayError(error) from error

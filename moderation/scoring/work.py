@@ -9,6 +9,7 @@ from inference import decoding
 from inference.scorer import Scorer, score_by_language
 from inference.versions import Serving, scorers_for, serving, unload
 from moderation.models import Revision
+from moderation.outages import outage_behind
 from moderation.scoring.leases import lease_batch, release, still_leased
 from moderation.scoring.storing import attach
 from moderation.triage.controls import hold_controls
@@ -37,7 +38,19 @@ def score_waiting() -> None:
                 unload()
                 return
         else:
-            store_predictions(batch, predictions, versions)
+            _store(batch, predictions, versions)
+
+
+def _store(
+    batch: Sequence[Revision], predictions: Sequence[decoding.Prediction], versions: Serving
+) -> None:
+    try:
+        store_predictions(batch, predictions, versions)
+    except Exception as error:
+        # A full disk may still take a lease, and would so use up every waiting post's attempts.
+        if outage_behind(error):
+            release(batch, to_blame=False)
+        raise
 
 
 def _works(scorers: Mapping[str, Scorer]) -> bool:

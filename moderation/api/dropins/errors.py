@@ -17,6 +17,7 @@ GOOGLE_STATUSES = {
     405: "UNIMPLEMENTED",
     429: "RESOURCE_EXHAUSTED",
     500: "INTERNAL",
+    503: "UNAVAILABLE",
 }
 # By the first fault's field and code.
 GOOGLE_ERROR_TYPES = {
@@ -31,6 +32,7 @@ OPENAI_KINDS = {
     401: ("invalid_request_error", "invalid_api_key"),
     429: ("requests", "rate_limit_exceeded"),
     500: ("server_error", None),
+    503: ("server_error", None),
 }
 
 
