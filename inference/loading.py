@@ -3,6 +3,7 @@
 from ctypes.util import find_library
 from pathlib import Path
 
+from inference.runtimes.graphs import cached_graph
 from inference.scorer import Scorer
 from inference.spec import Spec, load_reader
 
@@ -18,7 +19,7 @@ def load_scorer(folder: Path, cache: Path, device: str = "auto", threads: int = 
 
         network = load_network(folder).half()
         return Scorer(spec, reader, BatchedRuntime(network, reader, torch.device("cuda")))
-    from inference.runtimes.quantised import QuantisedRuntime, cached_graph
+    from inference.runtimes.quantised import QuantisedRuntime
 
     return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader, threads))
 

@@ -50,7 +50,7 @@ class Network(nn.Module):
 
         embedded = self.encoder.get_input_embeddings()(tokens)  # (B, T, hidden)
         embedded = embedded + self.grams_in(owns.transpose(1, 2) @ spelling)
-        # An exported graph reads each post alone, so it needs no mask.
+        # An exported graph reads posts of one length together, so it needs no mask.
         mask = None if torch.onnx.is_in_onnx_export() else (token_words != PADDING).long()
         hidden = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
 

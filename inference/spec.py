@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -79,9 +80,9 @@ def load_reader(folder: Path) -> Reader:
     return Reader(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
 
 
-def checksum(folder: Path) -> str:
+def checksum(folder: Path, names: Sequence[str] = FILES) -> str:
     digest = hashlib.sha256()
-    for name in FILES:
+    for name in names:
         with (folder / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

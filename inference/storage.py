@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from filelock import FileLock
 
 from inference.models import ModelVersion
+from inference.runtimes.graphs import delete_graph
 from inference.spec import FILES, STARTER, Spec, checksum
 
 
@@ -53,8 +54,7 @@ def delete_files(files: str) -> None:
     for name in FILES:
         default_storage.delete(_stored(files, name))
     shutil.rmtree(_copies() / files, ignore_errors=True)
-    for graph in Path(settings.MODEL_CACHE).glob(f"{files[:16]}-*"):
-        graph.unlink()
+    delete_graph(files, Path(settings.MODEL_CACHE))
 
 
 def _fetch(version: ModelVersion, folder: Path) -> Path:

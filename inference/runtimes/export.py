@@ -1,52 +1,62 @@
-"""Make a model folder an int8 ONNX graph: `python -m inference.runtimes.export FOLDER FILE`."""
+"""Make a model an int8 ONNX graph: `python -m inference.runtimes.export MODEL GRAPH`."""
 
 import logging
 import sys
 import warnings
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from random import Random
 
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from inference.reader import Inputs
+from inference.bundled import WRITTEN_IN, bundled_rows
+from inference.reader import Inputs, Reader, Word, windows
 from inference.runtimes.batched import to_tensors
+from inference.runtimes.graphs import NODES_FILE, VALUES_FILE
+from inference.runtimes.integers import quantise
 from inference.spec import load_reader
 from inference.weights import load_network
+from inference.words import find_words
+
+EXAMPLES = 60
+# The bundled posts are tidier than real ones.
+ORNAMENTS = ("{}", "@name @name {}", "{} 😂😂🤬", "RT: “{}” https://a.example", "#{} !!! 2024")
 
 
 def export(folder: Path, graph: Path) -> None:
-    reader = load_reader(folder)
-    example = reader.pack([reader.read(["an", "unremarkable", "example"])])
-    with TemporaryDirectory(dir=graph.parent) as scratch:
-        exact, quantised = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
-        torch.onnx.export(
-            load_network(folder, fused_attention=False),
-            tuple(to_tensors(example, torch.device("cpu"))),
-            exact,
-            input_names=list(Inputs._fields),
-            dynamic_axes={"tokens": {1: "T"}, "token_words": {1: "T"}, "grams": {1: "W"}},
-            dynamo=False,
-        )
-        # Seven-bit weights, since eight overflow on x86 processors that lack VNNI.
-        quantize_dynamic(
-            exact,
-            quantised,
-            op_types_to_quantize=["MatMul"],
-            nodes_to_quantize=_safe_to_quantise(exact),
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-        )
-        quantised.replace(graph)
+    reader, network = load_reader(folder), load_network(folder, fused_attention=False)
+    examples = [to_tensors(reader.pack([post]), torch.device("cpu")) for post in _posts(reader)]
+    quantise(network, examples)
+    traced = BytesIO()
+    torch.onnx.export(
+        network,
+        tuple(torch.cat([each, each]) for each in examples[0]),
+        traced,  # type: ignore[arg-type]
+        input_names=list(Inputs._fields),
+        dynamic_axes={
+            name: {0: "B", 1: "W" if name == "grams" else "T"} for name in Inputs._fields
+        },
+        dynamo=False,
+    )
+    # ONNX Runtime maps a separate file into memory, so processes share the embeddings.
+    onnx.save(
+        onnx.load_from_string(traced.getvalue()),
+        graph / NODES_FILE,
+        save_as_external_data=True,
+        location=VALUES_FILE,
+        convert_attribute=True,
+    )
 
 
-def _safe_to_quantise(graph: Path) -> list[str]:
-    """The encoder's products, less each layer's last: outliers in its input triple the error."""
-    names = [node.name for node in onnx.load(graph).graph.node]
-    inside = [name for name in names if name.startswith("/encoder/")]
-    return [name for name in inside if "/output/" not in name or "/attention/" in name]
+def _posts(reader: Reader) -> list[list[Word]]:
+    """They show what values each layer meets: from one word to a full window."""
+    random = Random(0)
+    rows = random.sample(bundled_rows("train", WRITTEN_IN), EXAMPLES)
+    texts = [random.choice(ORNAMENTS).format(row.text) for row in rows]
+    posts = [reader.read([text[start:end] for start, end in find_words(text)]) for text in texts]
+    long = [word for post in posts for word in post]
+    return [*(post[: random.randint(1, 60)] for post in posts), long[windows(long)[0]], long[:1]]
 
 
 if __name__ == "__main__":

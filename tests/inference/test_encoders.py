@@ -47,12 +47,13 @@ def save_encoder(folder, kind="bert", **options):
 def test_each_kind_gives_the_same_logits_padded_alone_and_exported(tmp_path, kind):
     name = save_encoder(tmp_path / "encoder", kind, **KINDS[kind])
     save_model(tmp_path, from_pretrained(name, DEFAULT_TAXONOMY, []))
-    export(tmp_path, tmp_path / "graph.onnx")
+    export(tmp_path, tmp_path)
     model = load_model(tmp_path)
     long, short = (model.reader.read(TEXT.split()[:count]) for count in (12, 5))
     runtime = BatchedRuntime(model.network, model.reader, torch.device("cpu"))
     batched, alone = runtime([long, short]), runtime([long]) + runtime([short])
-    exported = QuantisedRuntime(tmp_path / "graph.onnx", model.reader)([long, short])
+    exported = QuantisedRuntime(tmp_path, model.reader)([long, short, short, short])
+    np.testing.assert_allclose(exported[3][1], exported[1][1], atol=1e-5)
     for index in range(2):
         np.testing.assert_allclose(batched[index][1], alone[index][1], atol=1e-4)
         np.testing.assert_allclose(exported[index][1], alone[index][1], atol=0.05)

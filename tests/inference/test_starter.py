@@ -21,7 +21,11 @@ def test_it_fits_in_50_mb():
 
 
 def test_a_label_does_not_depend_on_the_batch(scorer):
-    assert scorer.score(TEXTS) == [scorer.score([text])[0] for text in TEXTS]
+    for text, together in zip(TEXTS, scorer.score(TEXTS), strict=True):
+        [alone] = scorer.score([text])
+        assert together.label == alone.label
+        assert together.hate == pytest.approx(alone.hate, abs=2e-4)
+        assert together.offensive == pytest.approx(alone.offensive, abs=2e-4)
 
 
 def test_the_batched_runtime_agrees_with_the_quantised_one(scorer):
