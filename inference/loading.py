@@ -10,17 +10,15 @@ from inference.spec import Spec, load_reader
 
 def load_scorer(folder: Path, cache: Path, device: str = "auto", threads: int = 1) -> Scorer:
     """Each runtime is imported only when it is chosen, so the web process loads neither."""
-    spec, reader = Spec.load(folder), load_reader(folder)
     if device == "cuda" or (device == "auto" and _has_cuda()):
         import torch
 
-        from inference.runtimes.batched import BatchedRuntime
-        from inference.weights import load_network
+        from inference.runtimes.batched import half_precision_scorer
 
-        network = load_network(folder).half()
-        return Scorer(spec, reader, BatchedRuntime(network, reader, torch.device("cuda")))
+        return half_precision_scorer(folder, torch.device("cuda"))
     from inference.runtimes.quantised import QuantisedRuntime
 
+    spec, reader = Spec.load(folder), load_reader(folder)
     return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader, threads))
 
 

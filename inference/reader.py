@@ -1,5 +1,6 @@
 """Words in, the network's input arrays out."""
 
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -94,7 +95,11 @@ def windows(words: Sequence[Word]) -> list[slice]:
 
 def _hash_grams(word: str) -> bytes:
     edged = f"<{word}>"
-    grams = [edged]
-    grams += [edged[i : i + n] for i in range(len(edged)) for n in (3, 4, 5) if i + n <= len(edged)]
-    buckets = [crc32(gram.encode()) % (GRAM_BUCKETS - 1) + 1 for gram in grams[:GRAMS_PER_WORD]]
-    return np.array(buckets + [0] * (GRAMS_PER_WORD - len(buckets)), np.int32).tobytes()
+    buckets = [crc32(edged[cut].encode()) % (GRAM_BUCKETS - 1) + 1 for cut in _grams(len(edged))]
+    return array("i", buckets).tobytes().ljust(4 * GRAMS_PER_WORD, b"\0")
+
+
+@lru_cache(256)
+def _grams(length: int) -> list[slice]:
+    runs = [slice(i, i + n) for i in range(length) for n in (3, 4, 5) if i + n <= length]
+    return [slice(length), *runs][:GRAMS_PER_WORD]

@@ -12,9 +12,9 @@ from annotations.language import language_of
 from annotations.reading.options import Options
 from annotations.rows import Row, RowError, read_rows
 from inference.evaluation.measures import Pair, Section, measure
-from inference.scorer import Scorer, score_by_language
+from inference.scorer import AT_ONCE, Scorer, score_by_language
 
-ROWS_AT_ONCE = 2048
+ROWS_AT_ONCE = 8 * AT_ONCE
 
 
 def predict_rows(scorers: Mapping[str, Scorer], rows: Iterable[Row]) -> Iterator[Pair]:

@@ -1,12 +1,14 @@
 """Run the torch network over large batches of similar length: the GPU's runtime."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import torch
 
 from inference.network import Network
 from inference.reader import Inputs, Reader, Word, count_tokens
-from inference.scorer import Logits
+from inference.scorer import Logits, Scorer, in_order, without_padding
+from inference.weights import load_model
 
 BATCH_TOKENS = 32_768
 
@@ -51,16 +53,28 @@ class BatchedRuntime:
         self.reader = reader
         self.device = device
 
+    def __call__(self, posts: Sequence[Sequence[Word]]) -> Iterator[Logits]:
+        batches = list(by_length([count_tokens(post) for post in posts], BATCH_TOKENS))
+        started = [self._start([posts[index] for index in batch]) for batch in batches]
+        return in_order(batches, (finish() for finish in started))
+
     @torch.inference_mode()
-    def __call__(self, posts: Sequence[Sequence[Word]]) -> list[Logits]:
-        # Results are fetched only at the end, so the CPU packs a batch while the GPU runs another.
-        started = []
-        for batch in by_length([count_tokens(post) for post in posts], BATCH_TOKENS):
-            inputs = self.reader.pack([posts[index] for index in batch])
-            started.append((batch, self.network(*to_tensors(inputs, self.device))))
-        found: dict[int, Logits] = {}
-        for batch, outputs in started:
-            post_logits, word_logits = (output.float().cpu().numpy() for output in outputs)
-            for row, index in enumerate(batch):
-                found[index] = post_logits[row], word_logits[row, : len(posts[index])]
-        return [found[index] for index in range(len(posts))]
+    def _start(self, posts: Sequence[Sequence[Word]]) -> Callable[[], list[Logits]]:
+        outputs = self.network(*to_tensors(self.reader.pack(posts), self.device))
+        # A blocking copy would also wait for every batch that was started after this one.
+        whole, words = (each.float().to("cpu", non_blocking=True) for each in outputs)
+        copied = torch.get_device_module(self.device).Event()
+        copied.record()
+
+        def finish() -> list[Logits]:
+            copied.synchronize()
+            return without_padding(posts, whole.numpy(), words.numpy())
+
+        return finish
+
+
+def half_precision_scorer(folder: Path, device: torch.device) -> Scorer:
+    """float16, which is as fast as bfloat16 and keeps three more bits of each score."""
+    model = load_model(folder)
+    runtime = BatchedRuntime(model.network.half(), model.reader, device)
+    return Scorer(model.spec, model.reader, runtime)

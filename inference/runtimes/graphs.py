@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
@@ -26,7 +26,11 @@ def cached_graph(folder: Path, cache: Path) -> Path:
         if not _is_whole(graph):
             for older in home.glob("*/"):
                 shutil.rmtree(older)
-            _make(folder, graph)
+            with TemporaryDirectory(dir=home) as scratch:
+                (made := Path(scratch, "graph")).mkdir()
+                _convert(folder.resolve(), made)
+                (made / CHECKSUM_FILE).write_bytes(_checksum(made))
+                made.rename(graph)
     return graph
 
 
@@ -34,31 +38,20 @@ def delete_graph(files: str, cache: Path) -> None:
     shutil.rmtree(cache / "graphs" / files, ignore_errors=True)
 
 
-def _make(folder: Path, graph: Path) -> None:
-    # A converter can outlive a killed caller, so no two ever share a folder.
-    scratch = Path(mkdtemp(dir=graph.parent))
+def _convert(folder: Path, graph: Path) -> None:
     # In a process of its own, so that this one never holds torch's memory.
-    command = [
-        sys.executable,
-        "-m",
-        "inference.runtimes.export",
-        f"{folder.resolve()}",
-        f"{scratch}",
-    ]
+    command = [sys.executable, "-m", "inference.runtimes.export", str(folder), str(graph)]
     done = subprocess.run(command, cwd=SOURCE_ROOT, stderr=subprocess.PIPE, text=True)
     if done.returncode:
-        shutil.rmtree(scratch)
         cause = done.stderr.strip().rpartition("\n")[2] or f"status {done.returncode}"
         raise OSError(f"The model in {folder} could not be converted for the CPU: {cause}")
-    (scratch / CHECKSUM_FILE).write_text(_checksum(scratch))
-    scratch.rename(graph)
 
 
 def _is_whole(graph: Path) -> bool:
     with suppress(FileNotFoundError):
-        return (graph / CHECKSUM_FILE).read_bytes() == _checksum(graph).encode()
+        return (graph / CHECKSUM_FILE).read_bytes() == _checksum(graph)
     return False
 
 
-def _checksum(graph: Path) -> str:
-    return checksum(graph, (NODES_FILE, VALUES_FILE))
+def _checksum(graph: Path) -> bytes:
+    return checksum(graph, (NODES_FILE, VALUES_FILE)).encode()

@@ -4,14 +4,14 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import batched, chain
+from itertools import batched
 from pathlib import Path
 
 import onnxruntime
 
 from inference.reader import Reader, Word, count_tokens
 from inference.runtimes.graphs import NODES_FILE
-from inference.scorer import Logits
+from inference.scorer import Logits, in_order, without_padding
 
 BATCH_TOKENS = 192  # more no longer fits a core's cache
 
@@ -33,18 +33,16 @@ class QuantisedRuntime:
         self.reader = reader
         self.pool = ThreadPoolExecutor(os.process_cpu_count())
 
-    def __call__(self, posts: Sequence[Sequence[Word]]) -> list[Logits]:
+    def __call__(self, posts: Sequence[Sequence[Word]]) -> Iterator[Logits]:
         # A short post runs in the caller's thread, so it never queues behind a long one's windows.
         if len(posts) == 1:
-            return self._run(posts)
+            return iter(self._run(posts))
         batches = list(_of_one_length(posts))
         done = self.pool.map(self._run, [[posts[index] for index in each] for each in batches])
-        found = dict(zip(chain(*batches), chain(*done), strict=True))
-        return [found[index] for index in range(len(posts))]
+        return in_order(batches, done)
 
     def _run(self, posts: Sequence[Sequence[Word]]) -> list[Logits]:
-        whole, words = self.session.run(None, self.reader.pack(posts)._asdict())
-        return [(whole[row], words[row, : len(post)]) for row, post in enumerate(posts)]
+        return without_padding(posts, *self.session.run(None, self.reader.pack(posts)._asdict()))
 
 
 def _of_one_length(posts: Sequence[Sequence[Word]]) -> Iterator[tuple[int, ...]]:

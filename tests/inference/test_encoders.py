@@ -51,8 +51,8 @@ def test_each_kind_gives_the_same_logits_padded_alone_and_exported(tmp_path, kin
     model = load_model(tmp_path)
     long, short = (model.reader.read(TEXT.split()[:count]) for count in (12, 5))
     runtime = BatchedRuntime(model.network, model.reader, torch.device("cpu"))
-    batched, alone = runtime([long, short]), runtime([long]) + runtime([short])
-    exported = QuantisedRuntime(tmp_path, model.reader)([long, short, short, short])
+    batched, alone = [*runtime([long, short])], [*runtime([long]), *runtime([short])]
+    exported = [*QuantisedRuntime(tmp_path, model.reader)([long, short, short, short])]
     np.testing.assert_allclose(exported[3][1], exported[1][1], atol=1e-5)
     for index in range(2):
         np.testing.assert_allclose(batched[index][1], alone[index][1], atol=1e-4)

@@ -94,3 +94,16 @@ def test_a_span_lands_on_the_disguised_word(scorer):
     text = "🚀 sen tam bir s a l a k"
     [span] = scorer.score([text])[0].label.spans
     assert text[span.start : span.end].endswith("s a l a k")
+
+
+def test_the_next_group_is_started_before_the_last_is_waited_for(scorer, monkeypatch):
+    monkeypatch.setattr("inference.scorer.AT_ONCE", 2)
+    steps = []
+
+    def runtime(posts):
+        steps.extend("started" for _ in posts)
+        return (steps.append("waited") or logits for logits in scorer.runtime(posts))
+
+    found = Scorer(scorer.spec, scorer.reader, runtime).score(TEXTS[:5])
+    assert [each.label for each in found] == [each.label for each in scorer.score(TEXTS[:5])]
+    assert steps[:7] == ["started"] * 4 + ["waited"] * 2 + ["started"]
