@@ -15,7 +15,8 @@ from inference.network import Network
 SMOOTHING = 0.65
 HEADROOM = 1.2  # for values beyond those that were seen
 LARGEST_INPUT = 255
-LARGEST_WEIGHT = 63  # more overflows on x86 processors that lack VNNI
+# Without VNNI, x86 adds the products of two neighbouring weights in 16 bits.
+LARGEST_PAIR = 127
 
 
 class Seen:
@@ -43,7 +44,8 @@ class IntegerLinear(nn.Module):
         self.zero = (-low / step).round().to(torch.uint8)
 
         exact = layer.weight / self.factors  # (outputs, inputs)
-        self.scales = exact.abs().amax(1).clamp(min=1e-12) / LARGEST_WEIGHT
+        pairs = (exact + exact.roll(1, 1)).abs().maximum(exact.abs())
+        self.scales = pairs.amax(1).clamp(min=1e-12) / LARGEST_PAIR
         rounded = (exact / self.scales[:, None]).round()
         self.weights = rounded.T.to(torch.int8).contiguous()
         # What rounding takes from the average input is given back in the bias.
