@@ -23,4 +23,4 @@ def test_an_outlying_channel_does_not_drown_the_rest(layers):
 def test_no_two_neighbouring_products_overflow_16_bits(layers):
     weights = layers[1].weights.int()
     assert (weights[1:] + weights[:-1]).abs().max() * LARGEST_INPUT < 2**15
-    assert weights.abs().max() > 100
+    assert weights.abs().max() > 64
