@@ -76,6 +76,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
+    "hakem.probes.answer_probes",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -190,6 +191,9 @@ DEFAULT_FROM_EMAIL = env.str("HAKEM_FROM_EMAIL", "") or f"hakem@{site.hostname o
 RATE_LIMIT = env.int("HAKEM_RATE_LIMIT", 12_000)  # requests a minute, for each key
 if RATE_LIMIT < 1:
     raise ImproperlyConfigured("HAKEM_RATE_LIMIT must be at least 1 request a minute.")
+METRICS_KEY = env.str("HAKEM_METRICS_KEY", "")
+if 0 < len(METRICS_KEY) < 20:
+    raise ImproperlyConfigured("HAKEM_METRICS_KEY must be at least 20 random characters.")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

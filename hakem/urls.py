@@ -1,16 +1,10 @@
-from django.db import connection
-from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-
-def health(request: HttpRequest) -> JsonResponse:
-    connection.ensure_connection()
-    return JsonResponse({"status": "ok"})
-
+from hakem.probes import PROBES
 
 urlpatterns = [
-    path("healthz", health),
+    *(path(route, probe) for route, probe in PROBES.items()),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
         "api/docs/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api-docs"

@@ -107,6 +107,14 @@ def sweep_files() -> None:
     delete_unclaimed()
 
 
+def is_broker_up() -> bool:
+    try:
+        with score.app.connection_for_write(transport_options=IMPATIENT) as broker:
+            return bool(broker.default_channel)
+    except OperationalError, OSError:
+        return False
+
+
 def wake_scorer() -> None:
     global _quiet_until
     if time.monotonic() < _quiet_until:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +10,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 from urllib.request import Request, urlopen
+
+from benchmarks.site import free_port
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 COMMAND = [os.environ["HAKEM_UNDER_TEST"]] if "HAKEM_UNDER_TEST" in os.environ else MANAGE
@@ -30,13 +31,13 @@ def children(process):
 
 
 class Site:
-    def __init__(self, folder):
-        self.folder = folder
-        self.options = {
-            "cwd": folder,
-            "env": os.environ | {"HAKEM_DATA_DIR": str(folder / "data"), "HAKEM_UNDO_SECONDS": "0"},
-            "text": True,
-        }
+    def __init__(self, folder, **settings):
+        """On SQLite and the folder broker, unless `settings` name others."""
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        own = {"HAKEM_DATA_DIR": str(folder / "data"), "HAKEM_UNDO_SECONDS": "0"}
+        env = os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""} | settings
+        self.options = {"cwd": folder, "env": env, "text": True}
 
     def run(self, *arguments, stdin="", check=True):
         done = subprocess.run(
@@ -45,20 +46,26 @@ class Site:
         assert done.returncode == 0 or not check, done.stderr
         return done
 
+    def start(self, *arguments):
+        """`hakem up`, without waiting for it."""
+        self.output = self.folder / "up.log"
+        with self.output.open("w") as output:
+            self.process = subprocess.Popen(
+                [*COMMAND, "up", f"--port={self.port}", *arguments], stdout=output, **self.options
+            )
+
+    def greeting(self):
+        wait_for(lambda: self.output.read_text() or self.process.poll() is not None)
+        assert self.process.poll() is None, "it did not start"
+        return self.output.read_text()
+
     def __enter__(self):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
         self.key = self.run("add_source", "forum").stdout.strip()
         self.sql("UPDATE moderation_controls SET blind_percent = 0, audit_percent = 0")
-        log = self.folder / "up.log"
-        with log.open("w") as output:
-            self.process = subprocess.Popen(
-                [*COMMAND, "up", "--port", str(self.port)], stdout=output, **self.options
-            )
+        self.start("--web-workers=2")
         try:
-            self.setup_link = wait_for(lambda: re.search(r"http\S+/setup/\S+", log.read_text()))[0]
-        except AssertionError:
+            self.setup_link = re.search(r"http\S+/setup/\S+", self.greeting())[0]
+        except BaseException:
             self.__exit__()
             raise
         return self

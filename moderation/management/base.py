@@ -2,11 +2,13 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError, connection
 
 from annotations.rows import RowError
 from inference.compare.errors import CompareError
 from inference.storage import DamagedModelError
 from moderation.management.migrating import alone, migrate
+from moderation.management.peers import check_peers
 from moderation.models import User
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, PermissionError)
@@ -16,14 +18,22 @@ class SiteCommand(BaseCommand):
     """Works on an empty data folder, and reports bad input without a traceback."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        with alone():
-            migrate()
+        try:
+            with alone():
+                if connection.vendor == "postgresql":
+                    self.meet_peers()
+                migrate()
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
         try:
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         except (RowError, CompareError, DamagedModelError, *BAD_PATHS) as error:
             raise CommandError(error) from error
+
+    def meet_peers(self) -> None:
+        check_peers()
 
 
 def active_user(name: str) -> User:

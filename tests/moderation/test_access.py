@@ -118,6 +118,8 @@ POST   /api/v1/reviews/99/escalation/      401 403 404 404 404
 POST   /api/v1/reviews/99/undo/            401 403 404 404 404
 POST   /api/v1/reviews/99/decision/        401 403 404 404 404
 GET    /healthz                            200 200 200 200 200
+GET    /readyz                             200 200 200 200 200
+GET    /metrics                            404 404 404 404 404
 GET    /api/schema/                        200 200 200 200 200
 GET    /api/docs/                          200 200 200 200 200
 GET    /login/                             200 200 200 200 200
