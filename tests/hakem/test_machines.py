@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import psycopg
 import pytest
 import redis
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
@@ -70,11 +71,14 @@ def test_a_release_with_another_starter_waits_until_the_site_has_stopped(db, mon
     monkeypatch.setitem(connection.settings_dict["OPTIONS"], "application_name", "")
     running = peers.join_peers()
     monkeypatch.setattr(peers, "checksum", lambda folder: "another")
+    # A transaction, as around this test, keeps its first view of who is connected.
+    connection.cursor().execute("SELECT pg_stat_clear_snapshot()")
     try:
         with pytest.raises(CommandError, match="another release or starter"):
             call_command("list_keys")
     finally:
         running.close()
+        default_storage.delete(peers.MARK)
 
 
 def test_an_older_release_leaves_a_newer_database_alone(db):
