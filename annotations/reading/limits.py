@@ -6,6 +6,9 @@ FILE_BYTES = 1024 * MIB
 UNPACKED_BYTES = 4096 * MIB
 # A workbook's strings and styles are held in memory, unlike its rows.
 WORKBOOK_BYTES = 512 * MIB
+WHOLE_PART_BYTES = 32 * MIB
+HELD_ELEMENTS = 250_000  # as many styles as Excel allows take fewer
+PART_ITEMS = 4_000_000  # rows or strings
 # Text packs to a fifth or so. Small files may be as repetitive as they like.
 PACKING_RATIO = 200
 RATIO_FROM_BYTES = 32 * MIB

@@ -14,6 +14,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from annotations.reading import limits
+from annotations.reading.archive import WatchedArchive
 from annotations.reading.errors import ReadError, gettext_noop
 from annotations.reading.headers import HEADER_WITHIN, find_header, name_cells
 from annotations.reading.names import plain
@@ -39,12 +40,14 @@ class ErrorCell:
 
 
 class ExactReader(ExcelReader):
+    archive: WatchedArchive
+
     def read_strings(self) -> None:
         """openpyxl drops every `x005F_`, after which an escape cannot be told from text."""
         if (part := self.package.find(SHARED_STRINGS)) is None:  # type: ignore[no-untyped-call]
             return
         item, run, text = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("si", "r", "t"))
-        with self.archive.open(part.PartName[1:]) as source:
+        with self.archive.open(part.PartName[1:], item="si") as source:
             for _, node in iterparse(source):
                 if node.tag == item:
                     pieces = [*node.findall(text), *node.findall(f"{run}/{text}")]
@@ -56,6 +59,7 @@ def read_workbook(file: IO[bytes], size: int, options: Options) -> Table:
     with _reading():
         _check_parts(ZipFile(file), size)
         reader = ExactReader(file, read_only=True, data_only=True, keep_links=False)
+        reader.archive = WatchedArchive(file)
         reader.read()
     sheets = {sheet.title: sheet for sheet in reader.wb.worksheets}
     last_rows = {name: sheet.max_row for name, sheet in sheets.items()}
