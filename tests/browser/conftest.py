@@ -21,18 +21,24 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, request):
+def page_errors():
+    """Script errors, and whatever the content security policy refused."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def page(browser, request, page_errors):
     has_touch = "touch" in request.keywords
     with browser.new_context(
         viewport={"width": 1280, "height": 800}, has_touch=has_touch
     ) as context:
         context.set_default_timeout(15_000)
-        errors = []
-        context.on("weberror", lambda error: errors.append(error.error))
-        context.expose_function("reportViolation", lambda what: errors.append(what))
+        context.on("weberror", lambda error: page_errors.append(error.error))
+        context.expose_function("reportViolation", lambda what: page_errors.append(what))
         context.add_init_script(REPORT_VIOLATIONS)
         yield context.new_page()
-        assert errors == []
 
 
 @pytest.fixture(scope="session")
