@@ -1,0 +1,3 @@
+from benchmarks.faults.poison import poison
+
+poison()
