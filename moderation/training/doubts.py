@@ -12,7 +12,6 @@ from annotations.language import OTHER
 from annotations.models import StoredLabel
 from annotations.splits import TEST
 from inference.decoding import Prediction
-from inference.models import Deployment
 from inference.versions import deployments, scorers_for, served_by, serving
 from moderation.models import Decision, Doubt, Event, LabelSweep, User
 from moderation.supervision.judges import took_part
@@ -62,13 +61,17 @@ def doubt_some() -> bool:
         if each.predicted and each.model_version == version.name
     }
     rest = [each for each in labels if each not in predictions]
-    scored = scorers_for(versions)[language].score([each.example.text for each in rest])
+    scorer = scorers_for(versions)[language]
+    # First, so that a text which crashes the model does so once, and not at every tick.
+    read = {"last_label": labels[-1].pk if len(labels) == AT_ONCE else newest}
+    LabelSweep.objects.update_or_create(deployment=sweep.deployment, defaults=read)
+    scored = scorer.score([each.example.text for each in rest])
     doubts = [
         Doubt(label=each, version=version, prediction=own.to_json(), confidence=against)
         for each, own in (*predictions.items(), *zip(rest, scored, strict=True))
         if (against := contradiction(Label.from_json(each.value), own)) >= CONFIDENT
     ]
-    _store(doubts, sweep.deployment, labels[-1].pk if len(labels) == AT_ONCE else newest)
+    _store(doubts)
     return True
 
 
@@ -85,7 +88,7 @@ def _next_sweep() -> tuple[LabelSweep, int] | None:
 
 
 @transaction.atomic
-def _store(doubts: list[Doubt], deployment: Deployment, last_label: int) -> None:
+def _store(doubts: list[Doubt]) -> None:
     # Erasure takes this lock too, so the labels that remain now will outlast the insert.
     hold_controls()
     remaining = set(StoredLabel.objects.filter(pk__in=[each.label_id for each in doubts]))
@@ -95,7 +98,6 @@ def _store(doubts: list[Doubt], deployment: Deployment, last_label: int) -> None
         unique_fields=["label"],
         update_fields=["version", "prediction", "confidence"],
     )
-    LabelSweep.objects.update_or_create(deployment=deployment, defaults={"last_label": last_label})
 
 
 def contradiction(label: Label, prediction: Prediction) -> float:

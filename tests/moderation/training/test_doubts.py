@@ -7,7 +7,7 @@ from annotations.label import HARMLESS, Label
 from moderation.tasks import score
 from moderation.training.promotion import promote
 from tests.helpers import NONE
-from tests.training import import_rows
+from tests.training import WordScorer, import_rows
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +30,17 @@ def test_only_confident_contradictions_are_listed_the_surest_first(supervisor):
     import_rows([("ты idiot", HARMLESS, "train")], "other")
     import_rows([("a tested idiot", HARMLESS, "test")])
     assert list(listed(supervisor)) == ["a cat", "an idiot"]
+
+
+def test_a_text_that_crashes_the_model_is_read_only_once(supervisor, monkeypatch):
+    import_rows([("poison", HARMLESS, "train")])
+    with monkeypatch.context() as poisoned:
+        poisoned.setattr(WordScorer, "score", lambda _, texts: [1 / 0 for _ in texts])
+        with pytest.raises(ZeroDivisionError):
+            score()
+        score()
+    import_rows([("an idiot", HARMLESS, "train")])
+    assert list(listed(supervisor)) == ["an idiot"]
 
 
 def test_a_label_can_be_confirmed_or_withdrawn(supervisor):
