@@ -10,7 +10,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.log import log_response
-from django.utils.translation import get_language, get_language_bidi
+from django.utils.translation import get_language, get_language_bidi, override
 from django.views import defaults
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
@@ -58,12 +58,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls it while the error is being handled, whether a view or a middleware raised."""
-    error = sys.exception()
-    outage = outage_behind(error)
+    outage = outage_behind(sys.exception())
     status = 503 if outage else 500
     response: HttpResponse
     if _is_api(request):
-        message = str(outage.label) if outage else "Hakem failed. Its log says why."
+        message = str(outage.cause.label) if outage else "Hakem failed. Its log says why."
         response = refusal(request, status, message)
     else:
         language = {"LANGUAGE_CODE": get_language(), "LANGUAGE_BIDI": get_language_bidi()}
@@ -72,9 +71,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if outage:
         response["Retry-After"] = RETRY_SECONDS
         # In place of the stack that Django would log for every request of an outage.
-        log_response(
-            "%s failed for the %s: %s", request.path, outage, str(error), response=response
-        )
+        with override("en"):
+            log_response("%s: %s", request.path, str(outage), response=response)
     return response
 
 

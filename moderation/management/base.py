@@ -10,12 +10,13 @@ from inference.storage import DamagedModelError
 from moderation.management.migrating import alone, migrate
 from moderation.management.peers import check_peers
 from moderation.models import User
+from moderation.outages import outage_behind
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, PermissionError)
 
 
 class SiteCommand(BaseCommand):
-    """Works on an empty data folder, and reports bad input without a traceback."""
+    """Works on an empty data folder, and reports bad input or an outage without a traceback."""
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -31,6 +32,10 @@ class SiteCommand(BaseCommand):
             raise CommandError(" ".join(error.messages)) from error
         except (RowError, CompareError, DamagedModelError, *BAD_PATHS) as error:
             raise CommandError(error) from error
+        except Exception as error:
+            if outage := outage_behind(error):
+                raise CommandError(outage) from error
+            raise
 
     def meet_peers(self) -> None:
         check_peers()

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import json
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
@@ -11,6 +12,7 @@ import psycopg
 import pytest
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.utils import translation
 
@@ -19,7 +21,7 @@ from inference import versions
 from inference.spec import STARTER
 from moderation.imports import background
 from moderation.models import Decision, Import, Post, Prediction, Revision
-from moderation.outages import Outage, outage_behind
+from moderation.outages import Cause, outage_behind
 from moderation.scoring.work import score_waiting
 from tests.helpers import INSULT, queue
 
@@ -32,10 +34,10 @@ def errors_are_answered(monkeypatch):
     monkeypatch.setattr("django.test.Client.store_exc_info", lambda *_, **__: None)
 
 
-def is_outage(response, outage):
+def is_outage(response, cause):
     assert (response.status_code, response["Retry-After"]) == (503, "5")
     with translation.override("en"):
-        return str(outage.label) in unescape(response.text)
+        return str(cause.label) in unescape(response.text)
 
 
 @contextmanager
@@ -74,22 +76,22 @@ def test_a_full_disk_refuses_posts_whole_and_takes_them_later(real_commits, foru
     queue(forum, 0.8)
     with full_disk():
         refused, read = forum.send(MANY), forum.read("0")
-    assert is_outage(refused, Outage.DISK)
+    assert is_outage(refused, Cause.DISK)
     assert (read["state"], Post.objects.count()) == ("queued", 1)
     assert forum.send(MANY).status_code == 201
 
 
 @pytest.mark.parametrize(
-    ("fault", "outage"),
+    ("fault", "cause"),
     [
-        pytest.param(no_file_may_grow, Outage.DISK, marks=pytest.mark.sqlite),
-        (database_away, Outage.DATABASE),
+        pytest.param(no_file_may_grow, Cause.DISK, marks=pytest.mark.sqlite),
+        (database_away, Cause.DATABASE),
     ],
 )
-def test_a_refused_decision_can_be_made_again(real_commits, first, review, fault, outage):
+def test_a_refused_decision_can_be_made_again(real_commits, first, review, fault, cause):
     with fault():
         refused = first.decide(review, INSULT)
-    assert is_outage(refused, outage)
+    assert is_outage(refused, cause)
     assert not Decision.objects.exists()
     assert first.decide(review, INSULT).status_code == 201
 
@@ -122,7 +124,7 @@ def test_an_import_waits_for_room(real_commits, admin):
 def test_an_upload_that_has_no_room_is_refused_plainly(admin):
     with no_file_may_grow():
         page = admin.post("/imports/", {"file": io.BytesIO(b"text\n" * 2**20), "kind": "posts"})
-    assert is_outage(page, Outage.DISK)
+    assert is_outage(page, Cause.DISK)
     assert not Import.objects.exists()
 
 
@@ -134,7 +136,7 @@ def test_each_client_hears_in_its_own_way_that_the_database_is_away(
         openai = forum.post("/v1/moderations", {"input": "hello"})
         google = forum.post("/v1alpha1/comments:analyze", {})
         arabic = admin.get("/review/", headers={"Accept-Language": "ar"})
-    assert all(is_outage(each, Outage.DATABASE) for each in (own, openai, google))
+    assert all(is_outage(each, Cause.DATABASE) for each in (own, openai, google))
     assert openai.json()["error"]["type"] == "server_error"
     assert google.json()["error"]["status"] == "UNAVAILABLE"
     assert "The database is busy, or cannot be reached." in page.text
@@ -150,7 +152,17 @@ def test_a_write_lock_that_is_never_given_up_is_an_outage(real_commits, forum):
         connection.cursor().execute("PRAGMA busy_timeout = 1")
         refused = forum.send(MANY)
     connection.close()
-    assert is_outage(refused, Outage.DATABASE)
+    assert is_outage(refused, Cause.DATABASE)
+
+
+@pytest.mark.sqlite
+def test_a_command_says_plainly_that_the_disk_is_full(real_commits, tmp_path):
+    (tmp_path / "posts.jsonl").write_text("
+".join(map(json.dumps, MANY)))
+    with no_page_left(), pytest.raises(CommandError, match="disk is full, or cannot be written"):
+        call_command("import_posts", tmp_path / "posts.jsonl")
+    call_command("import_posts", tmp_path / "posts.jsonl")
+    assert Post.objects.count() == len(MANY)
 
 
 def test_a_damaged_model_stops_only_scoring(forum, first, tmp_path, monkeypatch):
@@ -160,7 +172,7 @@ def test_a_damaged_model_stops_only_scoring(forum, first, tmp_path, monkeypatch)
     with monkeypatch.context() as damaged:
         damaged.setattr("moderation.instant.live._kept", None)
         damaged.setattr(versions, "folder_of", lambda version: tmp_path)
-        assert is_outage(forum.post("/api/v1/score/", {"text": "hello"}), Outage.MODEL)
+        assert is_outage(forum.post("/api/v1/score/", {"text": "hello"}), Cause.MODEL)
         assert forum.send(MANY[0]).status_code == 201
         with pytest.raises((ValueError, OSError)):
             score_waiting()
@@ -180,17 +192,18 @@ def test_a_fault_in_the_code_is_not_passed_off_as_an_outage(admin, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("error", "outage"),
+    ("error", "cause"),
     [
-        (psycopg.errors.DiskFull(), Outage.DISK),
-        (psycopg.errors.AdminShutdown(), Outage.DATABASE),
-        (psycopg.errors.DeadlockDetected(), Outage.DATABASE),
-        (psycopg.errors.TooManyConnections(), Outage.DATABASE),
+        (psycopg.errors.DiskFull(), Cause.DISK),
+        (psycopg.errors.AdminShutdown(), Cause.DATABASE),
+        (psycopg.errors.DeadlockDetected(), Cause.DATABASE),
+        (psycopg.errors.TooManyConnections(), Cause.DATABASE),
         (psycopg.errors.ProgramLimitExceeded(), None),
         (psycopg.errors.UniqueViolation(), None),
-        (OSError(errno.ENOSPC, "No space left on device"), Outage.DISK),
+        (OSError(errno.ENOSPC, "No space left on device"), Cause.DISK),
         (FileNotFoundError(errno.ENOENT, "No such file"), None),
     ],
 )
-def test_only_what_a_retry_can_outlast_is_an_outage(error, outage):
-    assert outage_behind(error) == outage
+def test_only_what_a_retry_can_outlast_is_an_outage(error, cause):
+    outage = outage_behind(error)
+    assert (outage and outage.cause) == cause
