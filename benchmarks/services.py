@@ -121,7 +121,7 @@ class Redis(Service):
 
     def prepare(self) -> None:
         settings = f'bind {HOST}\nport {self.port}\nrequirepass {self.password}\nsave ""\n'
-        (self.folder / "redis.conf").write_text(settings + "databases 1024\n")
+        (self.folder / "redis.conf").write_text(settings)
 
     def command(self) -> list[str]:
         return [program("redis-server"), "redis.conf"]

@@ -11,9 +11,18 @@ from tests.helpers import signed_in, store_scores
 from tests.language_model import Server
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        names = {*item.fixturenames, *(marker.name for marker in item.iter_markers())}
+        if names & {"db", "transactional_db", "django_db", "postgresql"}:
+            item.add_marker("services")
+
+
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("sqlite") and connection.vendor != "sqlite":
-        pytest.skip("It is about SQLite.")
+    for vendor in {"sqlite", "postgresql"} - {connection.vendor}:
+        if item.get_closest_marker(vendor):
+            pytest.skip(f"It needs {vendor}.")
 
 
 class Caller(APIClient):

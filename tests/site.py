@@ -8,13 +8,19 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import psycopg
+
+from benchmarks.services import new_database
 from benchmarks.site import free_port
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 COMMAND = [os.environ["HAKEM_UNDER_TEST"]] if "HAKEM_UNDER_TEST" in os.environ else MANAGE
+# So that no site takes another's wake-ups. The tests' own process has number 0.
+REDIS_DATABASES = cycle(range(1, 16))
 
 
 def wait_for(find, seconds=90):
@@ -32,11 +38,15 @@ def children(process):
 
 class Site:
     def __init__(self, folder, **settings):
-        """On SQLite and the folder broker, unless `settings` name others."""
+        """On the same servers as the tests, if they have any, unless `settings` name others."""
         self.folder, self.port = folder, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         own = {"HAKEM_DATA_DIR": str(folder / "data"), "HAKEM_UNDO_SECONDS": "0"}
-        env = os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""} | settings
+        if url := os.environ["DATABASE_URL"]:
+            own["DATABASE_URL"] = new_database(url)
+        if url := os.environ["REDIS_URL"]:
+            own["REDIS_URL"] = f"{url.rpartition('/')[0]}/{next(REDIS_DATABASES)}"
+        env = os.environ | own | settings
         self.options = {"cwd": folder, "env": env, "text": True}
 
     def run(self, *arguments, stdin="", check=True):
@@ -85,6 +95,10 @@ class Site:
         return wait_for(lambda: self.api(f"posts/{post_id}/")["prediction"])
 
     def sql(self, statement):
+        if url := self.options["env"]["DATABASE_URL"]:
+            with psycopg.connect(url) as database:
+                rows = database.execute(statement)
+                return rows.fetchall() if rows.description else []
         with (
             closing(
                 sqlite3.connect(self.folder / "data" / "hakem.sqlite3", timeout=30)

@@ -1,6 +1,7 @@
 import json
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import desk
@@ -9,6 +10,7 @@ from tests.site import Site
 TEXT = "Hava 🚀 güzel ama sen tam bir salaksın, yarın kapına geliyorum"
 
 
+@pytest.mark.services
 def test_from_the_first_admin_to_an_exported_correction(page, tmp_path):
     with Site(tmp_path) as site:
         desk.create_admin(page, site)

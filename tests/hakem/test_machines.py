@@ -18,7 +18,7 @@ from moderation.management.migrating import migrate
 from tests.site import Site, children, wait_for
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="It needs PostgreSQL.")
+@pytest.mark.postgresql
 def test_machines_start_together_outlive_their_connections_and_refuse_a_stranger(tmp_path):
     with ExitStack() as stack:
         broker = stack.enter_context(Redis())
@@ -66,7 +66,7 @@ def test_machines_start_together_outlive_their_connections_and_refuse_a_stranger
         assert "release" not in refusal
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="It needs PostgreSQL.")
+@pytest.mark.postgresql
 def test_a_release_with_another_starter_waits_until_the_site_has_stopped(db, monkeypatch):
     monkeypatch.setitem(connection.settings_dict["OPTIONS"], "application_name", "")
     running = peers.join_peers()

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import psutil
+import pytest
 
 from hakem.roles import ROLES
 from tests.site import Site, children, wait_for
@@ -22,6 +23,7 @@ def titled(site, title):
     return [each for each in family if title in " ".join(each.cmdline())]
 
 
+@pytest.mark.services
 def test_up_replaces_what_dies_or_freezes_and_its_children_die_with_it(tmp_path):
     with Site(tmp_path) as site:
         assert "Try --port" in site.run("up", "--port", site.port, check=False).stderr

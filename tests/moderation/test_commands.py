@@ -12,6 +12,7 @@ def site(tmp_path):
     return Site(tmp_path)
 
 
+@pytest.mark.services
 def test_people_and_keys_on_an_empty_data_folder(site):
     add = ("add_user", "one", "--role", "supervisor", "--password-stdin")
     assert "too short" in site.run(*add, stdin="abc\n", check=False).stderr

@@ -17,6 +17,8 @@ from tests.site import COMMAND, Site, children, wait_for
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "webhooks.md").read_text()
 
+pytestmark = pytest.mark.services
+
 
 def example(words):
     [code] = [code for code in re.findall(r"```\w+\n(.*?)```", MANUAL, re.DOTALL) if words in code]
@@ -102,9 +104,7 @@ def test_an_event_outlives_a_503_and_a_worker_killed_in_the_middle_of_a_call(sit
     with Receiver(503) as receiver:
         connect(site, receiver)
         decide(site, "killed")
-        wait_for(
-            lambda: site.sql("SELECT 1 FROM moderation_delivery WHERE attempts LIKE '%: 503%'")
-        )
+        wait_for(lambda: site.sql("SELECT 1 FROM moderation_delivery WHERE failures > 0"))
         receiver.answer = drip
         wait_for(lambda: len(receiver.calls) == 2)
         [worker] = [pid for pid, line in children(site.process).items() if "hakem webhooks" in line]
