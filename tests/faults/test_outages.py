@@ -157,8 +157,7 @@ def test_a_write_lock_that_is_never_given_up_is_an_outage(real_commits, forum):
 
 @pytest.mark.sqlite
 def test_a_command_says_plainly_that_the_disk_is_full(real_commits, tmp_path):
-    (tmp_path / "posts.jsonl").write_text("
-".join(map(json.dumps, MANY)))
+    (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, MANY)))
     with no_page_left(), pytest.raises(CommandError, match="disk is full, or cannot be written"):
         call_command("import_posts", tmp_path / "posts.jsonl")
     call_command("import_posts", tmp_path / "posts.jsonl")

@@ -104,7 +104,11 @@ def test_an_event_outlives_a_503_and_a_worker_killed_in_the_middle_of_a_call(sit
     with Receiver(503) as receiver:
         connect(site, receiver)
         decide(site, "killed")
-        wait_for(lambda: site.sql("SELECT 1 FROM moderation_delivery WHERE failures > 0"))
+        wait_for(
+            lambda: site.sql(
+                "SELECT 1 FROM moderation_delivery WHERE CAST(attempts AS text) LIKE '%: 503%'"
+            )
+        )
         receiver.answer = drip
         wait_for(lambda: len(receiver.calls) == 2)
         [worker] = [pid for pid, line in children(site.process).items() if "hakem webhooks" in line]
