@@ -15,6 +15,7 @@ from hakem.backups.archive import file_entry
 from inference.models import ModelVersion
 from inference.spec import FILES
 from moderation.exports.files import stored_name
+from moderation.management.peers import MARK
 from moderation.models import Export, Import
 
 
@@ -31,6 +32,8 @@ def pack_files(archive: ZipFile) -> list[str]:
     """Returns their names. One that is deleted meanwhile is left out."""
     packed = []
     for name in _walk(""):
+        if name == MARK:  # it names this storage, and no other may share it
+            continue
         try:
             source = default_storage.open(name)
         except FileNotFoundError:

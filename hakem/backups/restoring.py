@@ -78,9 +78,8 @@ def _tables_of_an_empty_site() -> list[str]:
             " Restore into a new HAKEM_DATA_DIR, or a new database."
         )
     # Any other table is an empty search index, or is not ours.
-    return [
-        name for name in (*schema.tables_after(applied), "django_migrations") if name in present
-    ]
+    own = {*schema.tables_after(applied), "django_migrations"}
+    return [name for name in present if name in own]
 
 
 def _check_schema(manifest: Manifest) -> None:

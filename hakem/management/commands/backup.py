@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError
-from moderation.management.migrating import alone, migrate
+from django.db import DatabaseError, connection
 from tqdm import tqdm
 
 from hakem.backups.archive import BackupError
 from hakem.backups.making import back_up
 from hakem.backups.schema import applied_migrations
+from moderation.management.migrating import alone, migrate
+from moderation.management.peers import check_peers
 
 
 class Command(BaseCommand):
@@ -23,6 +24,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no part is left
         try:
+            if connection.vendor == "postgresql":
+                check_peers()  # or the backup might hold another key, or other files
             # An older site is left as it is: this backup may be the way back from an upgrade.
             if not applied_migrations():
                 with alone():

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
-from moderation.management.migrating import alone
 from tqdm import tqdm
 
 from hakem.backups.archive import BackupError
 from hakem.backups.restoring import Choices, restore
+from moderation.management.migrating import alone
 
 
 class Command(BaseCommand):
