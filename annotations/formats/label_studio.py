@@ -23,7 +23,7 @@ def write(records: Iterable[Record], output: Output) -> None:
     with output.path.open("w", encoding="utf-8", newline="") as file:
         file.write("[")
         for number, record in enumerate(output.unerased(records)):
-            task = _task(record)
+            task = task_of(record)
             file.write(f"{',' if number else ''}\n{json_text(task)}")
             for name, key in _terms_used(task):
                 terms[name][key] = None
@@ -36,7 +36,7 @@ def write(records: Iterable[Record], output: Output) -> None:
     )
 
 
-def _task(record: Record) -> dict[str, Any]:
+def task_of(record: Record) -> dict[str, Any]:
     text = record.text or ""
     data = {name: value for name, value in record.row.items() if name not in _NOT_DATA}
     # A control without an answer may mean "none" or "nobody said".
