@@ -1,7 +1,7 @@
 """Which of our languages a post is in, and which way it reads."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -27,8 +27,9 @@ _ARABIZI = regex.compile(r"(?i)\b(?:[a-z]+[2357][a-z]+|[37][a-z]{3,})\b")
 def detect_language(text: str) -> str:
     text = _NOT_LANGUAGE.sub(" ", text)[:SAMPLE_CHARACTERS]
     words = _WORD.findall(text)
-    arabic = [word for word in words if _IS_ARABIC(word)]
-    latin = [word for word in words if _IS_LATIN(word)]
+    scripts = [_script(word[0]) for word in words]
+    arabic = [word for word, script in zip(words, scripts, strict=True) if script == "Arabic"]
+    latin = [word for word, script in zip(words, scripts, strict=True) if script == "Latin"]
     if sum(map(len, arabic + latin)) <= sum(map(len, words)) / 2:
         return OTHER
     if min(len(arabic), len(latin)) >= MINORITY_SHARE * len(words):
@@ -41,11 +42,7 @@ def detect_language(text: str) -> str:
 
 def language_of(text: str, tag: str | None) -> str:
     """Our language for a tag such as `tr-TR`, or the detected one if the tag does not say."""
-    primary = next(iter(_WORD.findall(unicodedata.normalize("NFKC", tag or ""))), "und").lower()
-    if primary == "und":
-        return detect_language(text)
-    primary = {"tur": "tr", "ara": "ar", "eng": "en"}.get(primary, primary)
-    return primary if primary in LANGUAGES else OTHER
+    return _tagged(tag or "") or detect_language(text)
 
 
 def direction(text: str) -> str:
@@ -54,12 +51,34 @@ def direction(text: str) -> str:
     return "rtl" if arabic and (arabic[0] or sum(arabic) * 2 >= len(arabic)) else "ltr"
 
 
+@lru_cache(1000)
+def _script(letter: str) -> str | None:
+    return "Arabic" if _IS_ARABIC(letter) else "Latin" if _IS_LATIN(letter) else None
+
+
+@lru_cache(1000)
+def _tagged(tag: str) -> str | None:
+    primary = next(iter(_WORD.findall(unicodedata.normalize("NFKC", tag))), "und").lower()
+    primary = {"tur": "tr", "ara": "ar", "eng": "en"}.get(primary, primary)
+    return None if primary == "und" else primary if primary in LANGUAGES else OTHER
+
+
 def _likeliest(words: list[str], ours: tuple[str, ...], margin: float) -> str:
-    scores = dict(_identifier().rank(" ".join(words).replace("İ", "i").lower()))
+    text = " ".join(words).replace("İ", "i").lower()
+    # Most posts are plainly in one of ours, and need no ranking of every language.
+    if (likeliest := _identifier().classify(text)[0]) in ours:
+        return str(likeliest)
+    scores = dict(_identifier().rank(text))
     best = max(ours, key=scores.__getitem__)
     return best if max(scores.values()) - scores[best] <= margin else OTHER
 
 
 @cache
 def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    stored = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # numpy would widen these half-precision weights for each post, which takes most of its time.
+    weights = stored.nb_ptc.astype("float32")
+    automaton = stored.tk_nextmove, stored.tk_output
+    return LanguageIdentifier(
+        weights, stored.nb_pc, stored.nb_classes, *automaton, tk_row=stored.tk_row
+    )

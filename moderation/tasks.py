@@ -1,7 +1,7 @@
 import logging
 import time
 
-from celery import shared_task
+from celery import Task, shared_task
 from kombu.exceptions import OperationalError
 from kombu.pools import producers
 
@@ -116,13 +116,17 @@ def is_broker_up() -> bool:
 
 
 def wake_scorer() -> None:
+    wake(score)
+
+
+def wake(task: Task[[], None]) -> None:
     global _quiet_until
     if time.monotonic() < _quiet_until:
         return
-    broker = score.app.connection_for_write(transport_options=IMPATIENT)
+    broker = task.app.connection_for_write(transport_options=IMPATIENT)
     try:
         with producers[broker].acquire(block=True) as producer:
-            score.apply_async(producer=producer)
+            task.apply_async(producer=producer)
     except (OperationalError, OSError) as error:
         _quiet_until = time.monotonic() + QUIET_SECONDS
         log.warning("The broker cannot be reached, so scoring waits for the next sweep: %s", error)

@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 from annotations.label import Label
 from annotations.schemes import EXPORT_SCHEMES
@@ -28,6 +29,7 @@ _AFTER_LABEL = (
     "model_version",
     "prediction",
 )
+_before_label, _after_label = attrgetter(*_BEFORE_LABEL), attrgetter(*_AFTER_LABEL)
 # JSON allows these raw, but some readers take them for the end of a line.
 _LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -58,13 +60,21 @@ class Record:
     prediction: dict[str, Any] | None = None  # a label and its scores
     schemes: Sequence[str] = ()
 
+    def but(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, which is slow for so many fields."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **changes)
+        for derived in ("row", "line"):
+            vars(copy).pop(derived, None)
+        return copy
+
     @cached_property
     def row(self) -> dict[str, Any]:
         return {
-            **{name: getattr(self, name) for name in _BEFORE_LABEL},
+            **dict(zip(_BEFORE_LABEL, _before_label(self), strict=True)),
             **self.label.to_json(),
             **{scheme_column(name): EXPORT_SCHEMES[name](self.label) for name in self.schemes},
-            **{name: getattr(self, name) for name in _AFTER_LABEL},
+            **dict(zip(_AFTER_LABEL, _after_label(self), strict=True)),
         }
 
     @cached_property

@@ -10,6 +10,7 @@ import regex
 FEWEST_DIGITS = 8
 
 _DIGIT = regex.compile(r"\d")
+_has_enough_digits = regex.compile(rf"(?:\D*+\d){{{FEWEST_DIGITS}}}").match
 _DAY, _YEAR = r"[0-3]?\d", r"(?:1[3-9]|20)\d\d"  # Hijri years too
 _DATE = rf"{_DAY}[./-]{_DAY}[./-](?:{_YEAR}|\d\d)|{_YEAR}[./-]{_DAY}[./-]{_DAY}"
 _TIME = r"\d\d?:\d\d(?::\d\d)?"
@@ -27,9 +28,9 @@ _is_amount = regex.compile(
 
 
 def find_phones(text: str) -> Iterator[tuple[int, int]]:
-    # Each digit of any script becomes one ASCII digit, so the offsets hold.
-    text, digits = _DIGIT.subn(lambda digit: str(int(digit[0])), text)
-    if digits >= FEWEST_DIGITS:
+    if _has_enough_digits(text):
+        # Each digit of any script becomes one ASCII digit, so the offsets hold.
+        text = _DIGIT.sub(lambda digit: str(int(digit[0])), text)
         yield from (run.span() for run in _RUN.finditer(text) if _is_phone(run[0]))
 
 

@@ -2,7 +2,6 @@
 
 import hmac
 import json
-from dataclasses import replace
 
 from annotations.formats.record import Record
 
@@ -12,8 +11,7 @@ DIGITS = 20
 def pseudonymise(record: Record, key: bytes) -> Record:
     id, author, labeller = record.id, record.author, record.labeller
     source = record.origin, record.collection
-    return replace(
-        record,
+    return record.but(
         id=post_pseudonym(key, id, *source, record.method, record.text) if id else None,
         author=_name(key, "author", author, *source) if author else None,
         labeller=_name(key, "labeller", labeller) if labeller else None,

@@ -24,16 +24,17 @@ class Redactor:
             return record
         self.replaced.update(detail.placeholder for detail in details)
         text = replace_details(old, details)
-        edges = grapheme_edges(text)
         label, prediction = record.label, record.prediction
+        predicted = Label.from_json(prediction).spans if prediction else None
+        edges = grapheme_edges(text) if label.spans or predicted else ()
         if label.spans:
             spans = _move(label.spans, details, edges)
             self.merged_spans += len(label.spans) - len(spans)
             label = replace(label, spans=spans)
-        if prediction and (predicted := Label.from_json(prediction).spans):
+        if prediction and predicted:
             moved = [span.to_json() for span in _move(predicted, details, edges)]
             prediction = prediction | {"spans": moved}
-        return replace(record, text=text, label=label, prediction=prediction)
+        return record.but(text=text, label=label, prediction=prediction)
 
 
 def _move(

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import IO, Any
 
 from annotations.formats.record import ERASED, PREDICTED, SETTLED, VOTE
@@ -44,6 +45,7 @@ class Reader:
         self.table, self.encoding = open_table(file, options)
         self.sample, self.records = peek(self.table.records)
         self.columns = find_columns(self.table, self.sample, options.columns)
+        self._json_columns = lru_cache(16)(self._with_late_columns)
         self.dates = options.dates or date_order(self._sampled(DATE_FIELDS))
         self.meanings = Meanings(options.meanings, self._sampled_verdicts(), terms)
 
@@ -130,24 +132,23 @@ class Reader:
     def _cells(self, record: Record, names: Iterable[str]) -> dict[str, Any]:
         if record.fault:
             raise record.fault
-        columns = self.columns
-        if self.table.format == "json":
-            columns = columns | self._late_columns(record)
+        is_json = self.table.format == "json"
+        columns = self._json_columns(tuple(record.cells)) if is_json else self.columns
         cells = {f: record.cells[columns[f]] for f in names if columns.get(f) in record.cells}
         for field, cell in cells.items():
             if isinstance(cell, BadRowError):
                 raise cell
             if isinstance(cell, str):
                 check_cell(field, cell, self.encoding)
-                if self.table.format != "json":
+                if not is_json:
                     check_not_saved_garbled(field, cell)
         return cells
 
-    def _late_columns(self, record: Record) -> dict[str, str]:
+    def _with_late_columns(self, keys: Iterable[str]) -> dict[str, str]:
         """Each JSON object has its own keys, which the sample may lack or spell otherwise."""
-        return {
+        return self.columns | {
             field: name
-            for name in record.cells
+            for name in keys
             if (field := _FIELD_BY_OWN_NAME.get(plain(name)))
             and field not in self.options.columns
             and name not in self.columns.values()

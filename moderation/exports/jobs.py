@@ -15,6 +15,10 @@ from moderation.models import Event, Export, User
 
 @transaction.atomic
 def request_export(dataset: Dataset | None, options: Options, *, by: User) -> Export:
+    # The tasks reach this module through erasure.
+    from moderation.tasks import build_exports, wake
+
+    transaction.on_commit(lambda: wake(build_exports))
     export = Export.objects.create(dataset=dataset, options=asdict(options), user=by)
     log_export(dataset, options, by=by, export=export.pk)
     return export

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from annotations.formats.card import Card
@@ -64,7 +63,7 @@ def _prepared(
             record = pseudonymise(record, key)
         if redactor:
             record = redactor.redact(record)
-        yield replace(record, schemes=options.schemes) if options.schemes else record
+        yield record.but(schemes=options.schemes) if options.schemes else record
     progress(contents.rows, contents.rows)
 
 
