@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from django.db import transaction
 
+from annotations.database.rows import insert, new
 from annotations.label import Label
 from annotations.models import StoredLabel
 from annotations.splits import real_among
@@ -51,14 +52,13 @@ def store_imported(rows: Sequence[ImportedLabel], *, since: datetime) -> list[Ou
     for each in known.exclude(state=StoredLabel.State.VOTE):
         stored[each.example_id, each.reference, each.by_model].append(each)
     keys = [(examples[row.text], row.id, row.by_model) for row in rows]
-    values = defaultdict(list)
-    for key, row in zip(keys, rows, strict=True):
-        values[key].append(row.label.to_json())
+    given, values = [row.label.to_json() for row in rows], defaultdict(list)
+    for key, value in zip(keys, given, strict=True):
+        values[key].append(value)
 
     outcomes: list[Outcome] = []
     fresh, changed = [], []
-    for key, row in zip(keys, rows, strict=True):
-        value = row.label.to_json()
+    for key, row, value in zip(keys, rows, given, strict=True):
         # Whatever its origin, so that a renamed file brings no duplicates.
         same = next((each for each in stored[key] if each.value == value), None)
         if same and (same.state == SETTLED or not _is_from(same, row.origin)):
@@ -79,13 +79,13 @@ def store_imported(rows: Sequence[ImportedLabel], *, since: datetime) -> list[Ou
             same.state = SETTLED
             changed.append(same)
         else:
-            fresh.append(_label(row, examples[row.text]))
+            fresh.append(_label(row, value, examples[row.text]))
             stored[key].append(fresh[-1])
         outcomes.append("edited" if replaced or same else "created")
     for state in (SETTLED, SUPERSEDED):
         ids = [each.pk for each in changed if each.state == state]
         StoredLabel.objects.filter(pk__in=ids).update(state=state)
-    StoredLabel.objects.bulk_create(fresh)
+    insert(fresh)
     return outcomes
 
 
@@ -94,10 +94,11 @@ def _is_from(label: StoredLabel, origin: str) -> bool:
     return label.method == IMPORTED and label.origin == origin
 
 
-def _label(row: ImportedLabel, example: int) -> StoredLabel:
-    return StoredLabel(
+def _label(row: ImportedLabel, value: dict[str, Any], example: int) -> StoredLabel:
+    return new(
+        StoredLabel,
         example_id=example,
-        value=row.label.to_json(),
+        value=value,
         state=SETTLED,
         method=IMPORTED,
         by_model=row.by_model,

@@ -3,6 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from django.db.models import QuerySet
+
+from annotations.database.prepared import prepared
+from annotations.database.rows import insert, new
 from annotations.digests import copy_digest, digest
 from annotations.models import Example, StoredLabel
 from annotations.splits import TEST, TRAIN, Placing, hashed, is_frozen, strongest
@@ -17,7 +21,7 @@ def store_labels(
     ids = store_examples(languages, drawn=drawn, synthetic=synthetic)
     for text, _, label in rows:
         label.example_id = ids[text]
-    StoredLabel.objects.bulk_create([label for _, _, label in rows])
+    insert(label for _, _, label in rows)
 
 
 def store_examples(
@@ -32,13 +36,12 @@ def store_examples(
     A new text that is `synthetic` stays in the training split for good, and so do its copies.
     """
     copies = {text: copy_digest(text) for text in languages}
-    stored = Example.objects.filter(copy_digest__in=set(copies.values()))
     ids, held, written = {}, defaultdict(set), set()
-    for each in stored.defer("text"):
-        ids[each.digest] = each.pk
-        held[each.copy_digest].add(Placing(each.split, each.split_stated))
-        if each.synthetic:
-            written.add(each.copy_digest)
+    for pk, key, copy, split, is_stated, is_synthetic in _copies_of(set(copies.values())):
+        ids[key] = pk
+        held[copy].add(Placing(split, is_stated))
+        if is_synthetic:
+            written.add(copy)
     written |= {copies[text] for text in synthetic} - held.keys()
 
     claims = defaultdict(set)
@@ -52,7 +55,8 @@ def store_examples(
 
     digests = {text: digest(text) for text in languages}
     fresh = [
-        Example(
+        new(
+            Example,
             text=text,
             digest=key,
             copy_digest=copies[text],
@@ -64,12 +68,16 @@ def store_examples(
         for text, key in sorted(digests.items())
         if key not in ids
     ]
-    # An update that changes nothing, to learn the id of a text that another writer just stored.
-    Example.objects.bulk_create(
-        fresh, update_conflicts=True, unique_fields=["digest"], update_fields=["copy_digest"]
-    )
+    # Another writer may just have stored the same text.
+    insert(fresh, or_find_by=["digest"])
     ids |= {each.digest: each.pk for each in fresh}
     return {text: ids[key] for text, key in digests.items()}
+
+
+@prepared
+def _copies_of(keys: Collection[str]) -> QuerySet[Example, tuple[int, str, str, str, bool, bool]]:
+    stored = Example.objects.filter(copy_digest__in=keys)
+    return stored.values_list("id", "digest", "copy_digest", "split", "split_stated", "synthetic")
 
 
 def _place(copies: str, held: set[Placing], claims: set[Placing]) -> Placing:

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from moderation.api.access import IsSupervisor
 from moderation.api.errors import ErrorSerializer
-from moderation.api.labels import AnswerSerializer, DecisionSerializer
+from moderation.api.labels import AnswerSerializer, DecisionSerializer, answer_from
 from moderation.models import Audit, Decision, Review, Task, User
 from moderation.review.leases import reviews_of
 from moderation.review.passing import MAX_NOTE
@@ -34,7 +34,7 @@ class FindingSerializer(AnswerSerializer):
             return None
         if not self.validated_data["reason"]:
             raise serializers.ValidationError({"reason": ["is required to overturn a decision."]})
-        return Correction(self.to_answer(), self.validated_data["reason"])
+        return Correction(answer_from(self.validated_data), self.validated_data["reason"])
 
 
 class AuditSerializer(serializers.Serializer[Any]):

@@ -1,5 +1,6 @@
 """Labels, predictions and decisions as the API shows them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rest_framework import serializers
@@ -63,12 +64,14 @@ class AnswerSerializer(LabelSerializer):
         default=False, help_text="Keep the decision from the source for a few seconds, for undo."
     )
 
-    def to_answer(self) -> Answer:
-        value = dict(self.validated_data)
-        # Spans say which categories there are; a list copied from the prediction may be stale.
-        if value["spans"] and all(span["category"] for span in value["spans"]):
-            value["categories"] = None
-        return Answer(Label.from_json(value), value["action"] or "", value["other_reason"])
+
+def answer_from(fields: Mapping[str, Any]) -> Answer:
+    """Takes what an AnswerSerializer has validated."""
+    value = dict(fields)
+    # Spans say which categories there are; a list copied from the prediction may be stale.
+    if value["spans"] and all(span["category"] for span in value["spans"]):
+        value["categories"] = None
+    return Answer(Label.from_json(value), value["action"] or "", value["other_reason"])
 
 
 class DecideSerializer(AnswerSerializer):

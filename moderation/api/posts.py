@@ -1,28 +1,35 @@
 """What a source calls."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Any, cast
 
 from django.core.validators import RegexValidator, URLValidator
+from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotations.database.prepared import prepared
 from annotations.language import LANGUAGES
 from moderation.api.access import IsSource, KeyAuthentication
 from moderation.api.batches import one_or_many
 from moderation.api.errors import ErrorSerializer
 from moderation.api.labels import DecisionSerializer, PredictionSerializer
+from moderation.api.shared import SparseSerializer, read, show
 from moderation.intake.receive import MAX_POSTS, MAX_TEXT, Incoming, receive
 from moderation.models import Key, Post, Source
 from moderation.privacy.erasure import erase
 from moderation.supervision.appeals import MAX_APPEAL, appeal
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class TextField(serializers.CharField):
@@ -32,6 +39,16 @@ class TextField(serializers.CharField):
         is_optional = "required" in options
         options |= {"allow_blank": True} if is_optional else {"min_length": 1}
         super().__init__(trim_whitespace=False, **options)
+        self.own_validators = options.get("validators", ())
+
+    def run_validation(self, data: Any = empty) -> Any:
+        """Nearly every text is sound, and one look shows that sooner than DRF's many checks."""
+        fits = isinstance(data, str) and 0 < len(data) <= (self.max_length or 0)
+        if not fits or data.isspace() or UNSTORABLE.search(data):
+            return super().run_validation(data)
+        for check in self.own_validators:
+            check(data)
+        return data
 
     def to_internal_value(self, data: Any) -> str:
         if isinstance(data, float):
@@ -44,7 +61,7 @@ class TextField(serializers.CharField):
         return text
 
 
-class IncomingSerializer(serializers.Serializer[Any]):
+class IncomingSerializer(SparseSerializer):
     id = TextField(
         max_length=200,
         validators=[
@@ -148,9 +165,7 @@ class PostsView(SourceView):
         many = isinstance(body, list)
         if many and len(body) > MAX_POSTS:
             raise serializers.ValidationError(f"Send at most {MAX_POSTS:,} posts in one request.")
-        incoming = IncomingSerializer(data=body if many else [body], many=True)
-        incoming.is_valid(raise_exception=True)
-        rows = incoming.validated_data
+        rows = read(IncomingSerializer, body if many else [body], many=True)
         outcomes = receive(self.source, rows)
         receipts = [
             {"id": row.id, "outcome": each} for row, each in zip(rows, outcomes, strict=True)
@@ -164,10 +179,9 @@ class PostView(SourceView):
         responses={200: PostSerializer, 404: ErrorSerializer},
     )
     def get(self, request: Request, id: str) -> Response:
-        predictions = ("revision__prediction__version", "revision__prediction__revision")
-        posts = Post.objects.select_related("decision", "revision__appeal", *predictions)
-        post = get_object_or_404(posts, source=self.source, external_id=id)
-        return Response(PostSerializer(post).data)
+        if not (posts := _posts_with(self.source, id)):
+            raise Http404("You have no post with this id.")
+        return Response(show(PostSerializer, posts[0]))
 
     @extend_schema(summary="Erase a post", responses={200: ErasedSerializer, 404: ErrorSerializer})
     def delete(self, request: Request, id: str) -> Response:
@@ -199,3 +213,10 @@ class AppealsView(SourceView):
         post = self.own_post(form.validated_data["id"])
         made, is_new = appeal(post, reason=form.validated_data["reason"])
         return Response(AppealSerializer(made).data, 201 if is_new else 200)
+
+
+@prepared
+def _posts_with(source: Source, id: str) -> QuerySet[Post]:
+    posts = Post.objects.filter(source=source, external_id=id)
+    predictions = ("revision__prediction__version", "revision__prediction__revision")
+    return posts.select_related("decision", "revision__appeal", *predictions)

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,12 +10,18 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from moderation.api.errors import ErrorSerializer
-from moderation.api.labels import DecideSerializer, DecisionSerializer, PredictionSerializer
+from moderation.api.labels import (
+    DecideSerializer,
+    DecisionSerializer,
+    PredictionSerializer,
+    answer_from,
+)
+from moderation.api.shared import read, show
 from moderation.models import Review, User
 from moderation.review.context import opinions_on_show, shown_kind
-from moderation.review.copies import count_copies
+from moderation.review.copies import copy_ids
 from moderation.review.decisions import decide
-from moderation.review.leases import lease_next, release, renew, reviews_of
+from moderation.review.leases import find_review, lease_next, release, renew
 from moderation.review.order import Desk
 from moderation.review.passing import MAX_NOTE, escalate, skip
 from moderation.review.undo import undo
@@ -44,10 +50,10 @@ class ReviewSerializer(serializers.Serializer[Any]):
 
     @extend_schema_field(DecisionSerializer(many=True))
     def get_opinions(self, review: Review) -> Any:
-        return DecisionSerializer(opinions_on_show(review.task), many=True).data
+        return show(DecisionSerializer, opinions_on_show(review.task), many=True)
 
     def get_copies(self, review: Review) -> int:
-        return count_copies(review)
+        return len(copy_ids(review))
 
 
 class LeaseSerializer(serializers.Serializer[Any]):
@@ -61,7 +67,9 @@ class EscalateSerializer(serializers.Serializer[Any]):
 
 
 def own_review(request: Request, id: int) -> Review:
-    return get_object_or_404(reviews_of(cast(User, request.user)), pk=id)
+    if review := find_review(cast(User, request.user), id):
+        return review
+    raise Http404("You have no review with this id.")
 
 
 class ReviewsView(APIView):
@@ -71,11 +79,9 @@ class ReviewsView(APIView):
         responses={201: ReviewSerializer, 204: None, 409: ErrorSerializer},
     )
     def post(self, request: Request) -> Response:
-        form = LeaseSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        desk = Desk(cast(User, request.user), with_copies=form.validated_data["copies"])
-        review = lease_next(desk)
-        return Response(ReviewSerializer(review).data, 201) if review else Response(status=204)
+        copies = read(LeaseSerializer, request.data)["copies"]
+        review = lease_next(Desk(cast(User, request.user), with_copies=copies))
+        return Response(show(ReviewSerializer, review), 201) if review else Response(status=204)
 
 
 class RenewalView(APIView):
@@ -113,9 +119,7 @@ class EscalationView(APIView):
     )
     def post(self, request: Request, id: int) -> Response:
         review = own_review(request, id)
-        form = EscalateSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        escalate(review, note=form.validated_data["note"])
+        escalate(review, note=read(EscalateSerializer, request.data)["note"])
         return Response(status=204)
 
 
@@ -126,7 +130,7 @@ class UndoView(APIView):
         responses={201: ReviewSerializer, 409: ErrorSerializer},
     )
     def post(self, request: Request, id: int) -> Response:
-        return Response(ReviewSerializer(undo(own_review(request, id))).data, 201)
+        return Response(show(ReviewSerializer, undo(own_review(request, id))), 201)
 
 
 class DecisionView(APIView):
@@ -143,8 +147,7 @@ class DecisionView(APIView):
     def post(self, request: Request, id: int) -> Response:
         """Safe to retry: the same label again answers 200 with the same decision."""
         review = own_review(request, id)
-        form = DecideSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        options = {name: form.validated_data[name] for name in ("grace", "copies", "edited")}
-        decision, is_new = decide(review, form.to_answer(), **options)
-        return Response(DecisionSerializer(decision).data, 201 if is_new else 200)
+        fields = read(DecideSerializer, request.data)
+        options = {name: fields[name] for name in ("grace", "copies", "edited")}
+        decision, is_new = decide(review, answer_from(fields), **options)
+        return Response(show(DecisionSerializer, decision), 201 if is_new else 200)

@@ -1,7 +1,6 @@
 """A file's rows as posts or labels, held to the same rules as those that the API takes."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import IO, Any
 
 from rest_framework.exceptions import ValidationError
@@ -86,7 +85,7 @@ class Rows:
             fields["id"] = digest(printable("\0".join([*marks, fields.get("thread_id", "")])))[:32]
         post: Incoming = self._validate(fields)
         # Detected here, since `receive` will run with the write lock held.
-        return replace(post, language=language_of(post.text, post.language))
+        return post._replace(language=language_of(post.text, post.language))
 
     def _label(self, record: Record) -> ImportedLabel:
         fields = {"origin": self.job.origin, "by_model": self.job.by_model}

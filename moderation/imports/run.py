@@ -21,7 +21,7 @@ from moderation.privacy.exported import aliases_among
 from moderation.privacy.marks import erased_among
 from moderation.triage import chores
 
-BATCH_ROWS = 500
+BATCH_ROWS = 2000
 BATCH_CHARACTERS = 1_000_000
 
 

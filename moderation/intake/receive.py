@@ -1,21 +1,24 @@
 """Take posts in: new ones, edits, and retries that change nothing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
+from annotations.database.prepared import Update, prepared, prepared_update
+from annotations.database.rows import insert, new, save
 from annotations.digests import digest
 from annotations.language import language_of
 from moderation.intake.folding import fold
 from moderation.intake.queueing import queue_wordings
-from moderation.models import Controls, Post, Revision, Source, Task
+from moderation.models import Post, Revision, Source, Task
 from moderation.privacy.marks import forget_erased_parents
 from moderation.supervision.checks import is_drawn
-from moderation.triage.controls import hold_controls
+from moderation.triage.controls import hold_controls, read_controls
 
 MAX_TEXT = 50_000
 MAX_POSTS = 1_000
@@ -23,8 +26,7 @@ MAX_POSTS = 1_000
 Outcome = Literal["created", "edited", "unchanged", "withdrawn", "erased"]
 
 
-@dataclass(frozen=True)
-class Incoming:
+class Incoming(NamedTuple):
     id: str
     text: str
     language: str = ""
@@ -42,19 +44,19 @@ def receive(
     source: Source, rows: Sequence[Incoming], *, is_imported: bool = False
 ) -> list[Outcome]:
     """All of the rows are stored, or none."""
-    wordings = [_wording(row, is_imported) for row in rows]
+    now = timezone.now()
+    wordings = [_wording(row, now, is_imported) for row in rows]
     with transaction.atomic():
         # One request per source at a time, so that two copies of a new post cannot both be new.
-        Source.objects.select_for_update(no_key=True).get(pk=source.pk)
-        stored = Post.objects.filter(source=source, external_id__in={row.id for row in rows})
-        if stored.exists():
+        _lock_source(source)
+        posts = {}
+        if stored := _stored(source, {row.id for row in rows}):
             hold_controls()
-        locked = stored.select_related("revision").select_for_update(no_key=True, of=["self"])
-        posts = {post.external_id: post for post in locked.order_by("id")}
+            posts = {post.external_id: post for post in _lock_posts(stored)}
         current = {key: post.revision for key, post in posts.items()}
-        history = _history(list(posts.values()))
+        history = _history(stored)
         is_platform = source.kind == Source.Kind.PLATFORM
-        blind_percent = Controls.objects.get().blind_percent * is_platform
+        blind_percent = read_controls().blind_percent * is_platform
         outcomes: list[Outcome] = []
         fresh, touched = [], []
         for row, wording in zip(rows, wordings, strict=True):
@@ -75,12 +77,12 @@ def receive(
             if _catch_up(post, row) and post.pk:
                 touched.append(post)
             outcomes.append(outcome)
-        Post.objects.bulk_create([post for post in posts.values() if not post.pk])
-        Post.objects.bulk_update(touched, ["reports", "edited_at"])
-        # Reports raise a post, and bring it back from automation.
-        Task.of_posts.filter(revision__in=[post.revision_id for post in touched]).update(stale=True)
+        insert(post for post in posts.values() if not post.pk)
+        save(touched, "reports", "edited_at")
+        _mark_stale([post.revision_id for post in touched])
         if fresh:
-            forget_erased_parents(source.pk, fresh)
+            if replies := [each for each in fresh if each.parent_text]:
+                forget_erased_parents(source.pk, replies)
             edits = [w for w, each in zip(wordings, outcomes, strict=True) if each == "edited"]
             queue_wordings(fresh, edits)
     return outcomes
@@ -117,17 +119,17 @@ def _catch_up(post: Post, row: Incoming) -> bool:
     return before != (post.reports, post.edited_at)
 
 
-def _history(posts: Sequence[Post]) -> defaultdict[str, list[str]]:
+def _history(posts: Collection[int]) -> defaultdict[str, list[str]]:
     """The digests of each post's wordings, oldest first."""
     history = defaultdict(list)
-    revisions = Revision.objects.filter(post__in=posts).order_by("id")
-    for external_id, wording in revisions.values_list("post__external_id", "digest"):
+    for external_id, wording in _wordings_of(posts):
         history[external_id].append(wording)
     return history
 
 
 def _post(source: Source, row: Incoming, *, blind: bool) -> Post:
-    return Post(
+    return new(
+        Post,
         source=source,
         external_id=row.id,
         author=row.author,
@@ -137,8 +139,9 @@ def _post(source: Source, row: Incoming, *, blind: bool) -> Post:
     )
 
 
-def _wording(row: Incoming, is_imported: bool) -> Revision:
-    return Revision(
+def _wording(row: Incoming, now: datetime, is_imported: bool) -> Revision:
+    return new(
+        Revision,
         text=row.text,
         digest=digest(row.text),
         folded=fold(row.text),
@@ -149,4 +152,34 @@ def _wording(row: Incoming, is_imported: bool) -> Revision:
         url=row.url,
         is_imported=is_imported,
         edited_at=row.edited_at,
+        received_at=now,
+        leased_until=now,
     )
+
+
+@prepared
+def _lock_source(source: Source) -> QuerySet[Source, tuple[int]]:
+    return Source.objects.select_for_update(no_key=True).filter(pk=source.pk).values_list("id")
+
+
+@prepared
+def _stored(source: Source, ids: Collection[str]) -> QuerySet[Post, int]:
+    return Post.objects.filter(source=source, external_id__in=ids).values_list("id", flat=True)
+
+
+@prepared
+def _lock_posts(ids: Collection[int]) -> QuerySet[Post]:
+    posts = Post.objects.filter(pk__in=ids).select_related("revision").order_by("id")
+    return posts.select_for_update(no_key=True, of=["self"])
+
+
+@prepared
+def _wordings_of(posts: Collection[int]) -> QuerySet[Revision, tuple[str, str]]:
+    revisions = Revision.objects.filter(post__in=posts).order_by("id")
+    return revisions.values_list("post__external_id", "digest")
+
+
+@prepared_update
+def _mark_stale(revisions: Collection[int | None]) -> Update:
+    """Reports raise a post, and bring it back from automation."""
+    return Task.of_posts.filter(revision__in=revisions), {"stale": True}

@@ -20,7 +20,7 @@ from moderation.review.context import (
     report_reasons,
     shown_kind,
 )
-from moderation.review.copies import count_copies, threads_of_copies
+from moderation.review.copies import copy_ids, threads_of_copies
 from moderation.supervision.comparison import Side, against_model, compare
 from moderation.watch.lists import watchlist
 from moderation.wellbeing.exposure import is_severe
@@ -37,7 +37,7 @@ def render_post(request: SignedInRequest, review: Review) -> HttpResponse:
     sides = _sides(review, opinions)
     is_blind = not predicted and (task.reason == Task.Reason.SURVEY or revision.post.blind)
     matches = watchlist().find(revision.text, revision.language)
-    copies = count_copies(review)
+    copies = len(copy_ids(review))
     context = terms | {
         "copies": copies,
         "threads": threads_of_copies(review) if copies else (),

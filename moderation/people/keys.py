@@ -1,12 +1,13 @@
 """API keys, and the sources that hold them."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from annotations.database.prepared import prepared
 from annotations.digests import digest
 from moderation.models import Event, Key, Source, User
 
@@ -62,13 +63,18 @@ def revoke_key(key: Key, *, by: User | None = None) -> None:
 
 
 def live_keys() -> QuerySet[Key]:
-    in_date = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
-    return Key.objects.filter(in_date, revoked_at=None).order_by("id")
+    return _live_at(timezone.now()).order_by("id")
 
 
 def find_key(secret: str) -> Key | None:
-    try:
-        key = live_keys().select_related("source", "user__wellbeing").get(digest=digest(secret))
-    except Key.DoesNotExist:
-        return None
-    return key if key.user is None or key.user.is_active else None
+    keys = _keys_with(digest(secret), timezone.now())
+    return next((key for key in keys if key.user is None or key.user.is_active), None)
+
+
+def _live_at(now: datetime) -> QuerySet[Key]:
+    return Key.objects.filter(Q(expires_at=None) | Q(expires_at__gt=now), revoked_at=None)
+
+
+@prepared
+def _keys_with(digest: str, now: datetime) -> QuerySet[Key]:
+    return _live_at(now).filter(digest=digest).select_related("source", "user__wellbeing")

@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.checks import check_label
+from annotations.database.prepared import prepared
 from annotations.label import TERM_FIELDS, Label, LabelError
 from annotations.models import Term
 from moderation.models import Action, Decision, Queue, Revision
@@ -55,9 +57,14 @@ def announcement_time(grace: bool) -> datetime:
 def _allowed_terms(shown: Iterable[Label]) -> dict[str, set[str]]:
     """A label that was on show is always a valid answer, even if a term in it is retired."""
     allowed: dict[str, set[str]] = {field: set() for field in TERM_FIELDS}
-    for kind, key in Term.objects.filter(retired=False).values_list("kind", "key"):
+    for kind, key in _terms_in_use():
         allowed[kind].add(key)
     for label in shown:
         for field in TERM_FIELDS:
             allowed[field].update(getattr(label, field) or ())
     return allowed
+
+
+@prepared
+def _terms_in_use() -> QuerySet[Term, tuple[str, str]]:
+    return Term.objects.filter(retired=False).values_list("kind", "key")

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, F, Max, QuerySet
 
+from annotations.database.prepared import prepared
 from moderation.models import Decision, Review, Task
 from moderation.review.outcomes import MOST_AT_ONCE, finish, lock_tasks, settle
 
@@ -13,19 +15,14 @@ MOST_THREADS = 5
 
 
 def waiting_copies(review: Review) -> QuerySet[Task]:
-    """Not those that came after the lease, which the moderator was not told of."""
-    task = review.task
-    alike = Task.objects.filter(state=Task.State.WAITING, copy_key=task.copy_key)
-    shown = alike.filter(queue=task.queue_id, queued_at__lte=review.created_at).exclude(pk=task.pk)
-    # Someone escalated a copy for its own context, so it is judged by itself.
-    plain = shown.filter(kind=Task.Kind.REVIEW).exclude(line=Task.Line.ESCALATED)
-    if review.prediction_id:
-        plain = plain.exclude(reason=Task.Reason.DRAWN)
-    return plain if review.with_copies and not task.subject_id else shown.none()
+    alike = _copies(*_lease_of(review), with_drawn=not review.prediction_id)
+    return alike if _holds_copies(review) else alike.none()
 
 
-def count_copies(review: Review) -> int:
-    return waiting_copies(review)[:MOST_AT_ONCE].count()
+def copy_ids(review: Review) -> list[int]:
+    if not _holds_copies(review):
+        return []
+    return _first_copies(*_lease_of(review), with_drawn=not review.prediction_id, most=MOST_AT_ONCE)
 
 
 def threads_of_copies(review: Review) -> list[Any]:
@@ -35,8 +32,8 @@ def threads_of_copies(review: Review) -> list[Any]:
 
 
 def decide_copies(review: Review, lead: Decision) -> None:
-    ids = list(waiting_copies(review).order_by("id").values_list("id", flat=True)[:MOST_AT_ONCE])
-    follow(lead, lock_tasks(waiting_copies(review).filter(pk__in=ids)))
+    if ids := copy_ids(review):
+        follow(lead, lock_tasks(waiting_copies(review).filter(pk__in=ids)))
 
 
 def follow(lead: Decision, tasks: Sequence[Task]) -> None:
@@ -57,3 +54,28 @@ def follow(lead: Decision, tasks: Sequence[Task]) -> None:
             for task in tasks
         ]
     )
+
+
+def _holds_copies(review: Review) -> bool:
+    return review.with_copies and not review.task.subject_id
+
+
+def _lease_of(review: Review) -> tuple[int, str, int, datetime]:
+    return review.task_id, review.task.copy_key, review.task.queue_id, review.created_at
+
+
+def _copies(
+    task: int, key: str, queue: int, leased_at: datetime, *, with_drawn: bool
+) -> QuerySet[Task]:
+    """Not those that came after the lease, which the moderator was not told of."""
+    alike = Task.objects.filter(state=Task.State.WAITING, copy_key=key)
+    shown = alike.filter(queue=queue, queued_at__lte=leased_at).exclude(pk=task)
+    # Someone escalated a copy for its own context, so it is judged by itself.
+    plain = shown.filter(kind=Task.Kind.REVIEW).exclude(line=Task.Line.ESCALATED)
+    return plain if with_drawn else plain.exclude(reason=Task.Reason.DRAWN)
+
+
+@prepared
+def _first_copies(*lease: Any, with_drawn: bool, most: int) -> QuerySet[Task, int]:
+    alike = _copies(*lease, with_drawn=with_drawn)
+    return alike.order_by("id").values_list("id", flat=True)[:most]

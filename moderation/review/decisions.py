@@ -1,11 +1,14 @@
 """Turn a review into a decision and a training label."""
 
 from dataclasses import fields
+from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotations.database.prepared import prepared
 from annotations.label import Label
 from annotations.models import StoredLabel
 from moderation.models import Decision, Post, Review, Task
@@ -84,7 +87,7 @@ def decide(
 
 def lock_post(id: int, *, even_withdrawn: bool = False) -> Post:
     """Before the task, as intake locks them, so that an edit cannot slip in unseen or deadlock."""
-    post = Post.objects.select_for_update(no_key=True).get(pk=id)
+    [post] = _lock_post(id)
     if post.erased_at:
         raise ErasedError
     if post.withdrawn_at and not even_withdrawn:
@@ -116,7 +119,16 @@ def _method(label: Label, shown: Label | None, edited: bool) -> str:
 
 def _seconds_spent(review: Review) -> float | None:
     """The desk leases a post while the one before is still being read. A long gap was a break."""
-    own = Decision.objects.filter(user=review.user_id).order_by("-id")
-    before = own.values_list("created_at", flat=True).first()
-    spent = timezone.now() - max(review.created_at, before or review.created_at)
+    spent = timezone.now() - max([review.created_at, *_last_decided_at(review.user_id)])
     return spent.total_seconds() if spent < LEASE else None
+
+
+@prepared
+def _lock_post(id: int) -> QuerySet[Post]:
+    return Post.objects.select_for_update(no_key=True).filter(pk=id)
+
+
+@prepared
+def _last_decided_at(user: int) -> QuerySet[Decision, datetime]:
+    own = Decision.objects.filter(user=user).order_by("-id")
+    return own.values_list("created_at", flat=True)[:1]

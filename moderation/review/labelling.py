@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
+from annotations.database.prepared import prepared
 from annotations.digests import copy_digest
 from annotations.export import settled_labels
 from annotations.label import Label
@@ -62,13 +65,15 @@ def _draft_of(decision: Decision) -> dict[str, Any]:
 def label_of_copies(decision: Decision) -> StoredLabel | None:
     """A pile-on's copies come in waves, and the same answer to each wave is still one label."""
     revision = decision.revision
-    alike = settled_labels().filter(
-        example__copy_digest=copy_digest(revision.text),
-        method=decision.method,
-        origin=revision.post.source.name,
-    )
-    latest = alike.select_related("example").order_by("id").last()
+    alike = _latest_alike(copy_digest(revision.text), decision.method, revision.post.source.name)
+    latest = next(iter(alike), None)
     if not latest or Label.from_json(latest.value) != decision.label:
         return None
     texts = revision.text, latest.example.text
     return latest if len({copy_key(0, text, revision.language) for text in texts}) == 1 else None
+
+
+@prepared
+def _latest_alike(copies: str, method: str, origin: str) -> QuerySet[StoredLabel]:
+    alike = settled_labels().filter(example__copy_digest=copies, method=method, origin=origin)
+    return alike.select_related("example").order_by("-id")[:1]

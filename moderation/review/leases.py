@@ -1,20 +1,22 @@
 """A person's lease on a task: while it lasts, nobody else is given that post."""
 
-from collections.abc import Collection
-from datetime import timedelta
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotations.database.prepared import prepared
+from annotations.database.rows import insert, new, save
 from moderation.models import Prediction, Review, Revision, Suggestion, Task, User
 from moderation.models.work import IS_CURRENT, IS_PRESENT
 from moderation.review.errors import ConflictError, ErasedError, WithdrawnError
-from moderation.review.order import SUPERVISORS_LINES, Desk, has_had_say, lines_for
+from moderation.review.order import SUPERVISORS_LINES, Desk, has_had_say, lock_next
 from moderation.supervision.gold import slip_in_gold
 from moderation.triage.risk import THREAT
-from moderation.wellbeing.limits import bearable, wellbeing_of
+from moderation.wellbeing.limits import wellbeing_of
 
 LEASE = timedelta(minutes=5)
 MAX_OPEN_REVIEWS = 5
@@ -26,10 +28,15 @@ def reviews_of(user: User) -> QuerySet[Review]:
         "task__appeal",
         "task__revision__post__source",
         "prediction__version",
+        "prediction__revision",
         "suggestion",
         "user",
     )
     return Review.objects.filter(user=user).select_related(*related)
+
+
+def find_review(user: User, id: int) -> Review | None:
+    return next(iter(_reviews_with(user, id)), None)
 
 
 def held_by(user: User) -> QuerySet[Review]:
@@ -39,27 +46,28 @@ def held_by(user: User) -> QuerySet[Review]:
 @transaction.atomic
 def lease_next(desk: Desk) -> Review | None:
     user = desk.user
-    overdue = Review.objects.filter(state=Review.State.OPEN, expires_at__lte=timezone.now())
-    _end(overdue, Review.State.EXPIRED)
-    if held_by(user).count() >= MAX_OPEN_REVIEWS:
+    _end(_lock_overdue(timezone.now()), Review.State.EXPIRED)
+    if len(_held(user)) >= MAX_OPEN_REVIEWS:
         raise ConflictError(_("You hold too many posts. Decide one of them first."))
-    for line in lines_for(desk):
-        locked = line.select_for_update(skip_locked=True, of=["self"])
-        related = ("revision__prediction", "revision__suggestion", "revision__post")
-        if task := locked.select_related(*related).first():
-            if task.line == Task.Line.LIVE and task.risk < THREAT:
-                task = slip_in_gold(user, desk.own & bearable(user)) or task
-            prediction = _to_show(task, user)
-            suggestion = _to_suggest(task) if prediction and desk.with_suggestions else None
-            return open_review(task, user, prediction, suggestion, with_copies=desk.with_copies)
-    return None
+    if not (task := lock_next(desk)):
+        return None
+    if task.line == Task.Line.LIVE and task.risk < THREAT:
+        task = slip_in_gold(desk) or task
+    prediction = _to_show(task, user)
+    suggestion = _to_suggest(task) if prediction and desk.with_suggestions else None
+    return open_review(task, user, prediction, suggestion, with_copies=desk.with_copies)
 
 
 @transaction.atomic
 def resume_or_lease(desk: Desk, *, besides: Collection[int] = ()) -> Review | None:
     """A reloaded page gets its posts back, and takes no more. It already has those `besides`."""
-    held = held_by(desk.user).filter(expires_at__gt=timezone.now(), task__line__in=desk.lines)
-    review = min(held.exclude(pk__in=besides), key=lambda each: each.pk, default=None)
+    now = timezone.now()
+    held = [
+        pk
+        for pk, expires_at, line in _held(desk.user)
+        if expires_at > now and line in desk.lines and pk not in besides
+    ]
+    review = find_review(desk.user, min(held)) if held else None
     if review is None:
         return lease_next(desk)
     renew(review)
@@ -75,7 +83,8 @@ def open_review(
     with_copies: bool,
 ) -> Review:
     set_state(task, Task.State.LEASED)
-    review = Review.objects.create(
+    review = new(
+        Review,
         task=task,
         user=user,
         prediction=prediction,
@@ -83,7 +92,8 @@ def open_review(
         with_copies=with_copies,
         expires_at=timezone.now() + LEASE,
     )
-    return reviews_of(user).get(pk=review.pk)
+    insert([review])
+    return _reviews_with(user, review.pk)[0]
 
 
 @transaction.atomic
@@ -95,19 +105,19 @@ def renew(review: Review) -> None:
     claim(task, review)
     set_state(task, Task.State.LEASED)
     review.state, review.expires_at = Review.State.OPEN, timezone.now() + LEASE
-    review.save(update_fields=["state", "expires_at"])
+    save([review], "state", "expires_at")
 
 
 @transaction.atomic
 def release(reviews: QuerySet[Review]) -> None:
     """Hand posts back at once, as if they had not been taken."""
-    _end(reviews.filter(state=Review.State.OPEN), Review.State.RELEASED)
+    _end(_locked(reviews), Review.State.RELEASED)
 
 
 def lock(review: Review) -> Task:
     """A review changes only under its task's lock. This also refreshes the review's state."""
-    task = Task.objects.select_for_update().get(pk=review.task_id)
-    review.refresh_from_db(fields=["state"])
+    [task] = _lock_task(review.task_id)
+    [review.state] = _state_of(review)
     return task
 
 
@@ -138,7 +148,7 @@ def claim(task: Task, review: Review) -> None:
 
 def set_state(row: Task | Review, state: Task.State | Review.State) -> None:
     row.state = state
-    row.save(update_fields=["state"])
+    save([row], "state")
 
 
 def requeue(task_ids: Collection[int]) -> None:
@@ -149,9 +159,38 @@ def requeue(task_ids: Collection[int]) -> None:
     wanted.update(state=Task.State.WAITING, stale=True)
 
 
-def _end(reviews: QuerySet[Review], state: Review.State) -> None:
-    locked = reviews.select_for_update(skip_locked=True, of=["self", "task"])
-    if ended := {review.pk: review.task_id for review in locked.select_related("task")}:
+@prepared
+def _reviews_with(user: User, id: int) -> QuerySet[Review]:
+    return reviews_of(user).filter(pk=id)
+
+
+@prepared
+def _held(user: User) -> QuerySet[Review, tuple[int, datetime, str]]:
+    return held_by(user).values_list("id", "expires_at", "task__line")
+
+
+@prepared
+def _lock_task(id: int) -> QuerySet[Task]:
+    return Task.objects.select_for_update().filter(pk=id)
+
+
+@prepared
+def _state_of(review: Review) -> QuerySet[Review, str]:
+    return Review.objects.filter(pk=review.pk).values_list("state", flat=True)
+
+
+@prepared
+def _lock_overdue(now: datetime) -> QuerySet[Review]:
+    return _locked(Review.objects.filter(expires_at__lte=now))
+
+
+def _locked(reviews: QuerySet[Review]) -> QuerySet[Review]:
+    held = reviews.filter(state=Review.State.OPEN).select_related("task")
+    return held.select_for_update(skip_locked=True, of=["self", "task"])
+
+
+def _end(locked: Iterable[Review], state: Review.State) -> None:
+    if ended := {review.pk: review.task_id for review in locked}:
         Review.objects.filter(pk__in=ended).update(state=state)
         requeue(ended.values())
 

@@ -1,11 +1,12 @@
 """Which task a person gets next, and why there may be none."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from annotations.database.prepared import prepared
 from moderation.models import Queue, Review, Task, User
 from moderation.supervision.judges import took_part
 from moderation.triage.routing import queues_of
@@ -38,15 +39,37 @@ class Desk:
         return [Line.ESCALATED] * self.user.is_supervisor + [own]
 
     @property
+    def remit(self) -> Remit:
+        return Remit(
+            self.user.is_supervisor,
+            tuple(self.user.reads),
+            self.queue.pk if self.queue else None,
+            self.with_copies,
+        )
+
+    @property
     def own(self) -> Q:
+        return self.remit.own(self.user)
+
+
+@dataclass(frozen=True)
+class Remit:
+    """What shapes a desk's queries. Desks with the same remit share the compiled ones."""
+
+    is_supervisor: bool
+    reads: tuple[str, ...]
+    queue: int | None
+    with_copies: bool
+
+    def own(self, user: User) -> Q:
         """Supervisors also get, from every queue, what may need more people than it has."""
-        queues = queues_of(self.user)
-        queues = queues.filter(pk=self.queue.pk) if self.queue else queues.filter(collection=None)
+        queues = queues_of(user)
+        queues = queues.filter(pk=self.queue) if self.queue else queues.filter(collection=None)
         mine = Q(queue__in=queues)
-        if self.user.is_supervisor:
+        if self.is_supervisor:
             wide = Q(line__in=SUPERVISORS_LINES) | (Q() if self.queue else Q(kind__in=DISPUTES))
             mine |= Q(line=Line.AUDIT) | (wide & Q(queue__in=Queue.objects.filter(collection=None)))
-        return Q(language__in=self.user.reads) & mine
+        return Q(language__in=self.reads) & mine
 
 
 @dataclass(frozen=True)
@@ -64,18 +87,31 @@ def riskiest_first(line: Line = Line.LIVE) -> QuerySet[Task]:
     return Task.objects.filter(state=Task.State.WAITING, line=line).order_by("-risk", "id")
 
 
-def lines_for(desk: Desk) -> list[QuerySet[Task]]:
+def lock_next(desk: Desk) -> Task | None:
     """A person's next task is the first of the first line that has one."""
-    now, passed = timezone.now(), passed_on_by(desk.user)
-    wanted = desk.own & bearable(desk.user) & ~Q(pk__in=passed.values("task"))
-    wanted &= ~has_had_say(desk.user) & (Q(kind=Task.Kind.REVIEW) | Q(queued_at__lte=now))
-    if desk.with_copies:
+    now, remit, bearables = timezone.now(), desk.remit, bearable(desk.user)
+    for line in desk.lines if desk.audits else [*desk.lines, None]:
+        times = now, now - SCORING_PATIENCE
+        if tasks := _first(desk.user, *times, line=line, remit=remit, bearables=bearables):
+            return tasks[0]
+    return None
+
+
+@prepared
+def _first(
+    user: User, now: datetime, overdue: datetime, *, line: Line | None, remit: Remit, bearables: Q
+) -> QuerySet[Task]:
+    """Of a line, or else of the posts that are overdue for a score."""
+    passed = passed_on_by(user, now)
+    wanted = remit.own(user) & bearables & ~Q(pk__in=passed.values("task"))
+    wanted &= ~has_had_say(user) & (Q(kind=Task.Kind.REVIEW) | Q(queued_at__lte=now))
+    if remit.with_copies:
         wanted &= _leads_its_copies(passed)
-    lines = [*map(riskiest_first, desk.lines)]
-    if not desk.audits:
-        overdue = Q(state=Task.State.UNSCORED, created_at__lte=now - SCORING_PATIENCE)
-        lines.append(Task.objects.filter(overdue).order_by("id"))
-    return [line.filter(wanted) for line in lines]
+    unscored = Task.objects.filter(state=Task.State.UNSCORED, created_at__lte=overdue)
+    tasks = riskiest_first(line) if line else unscored.order_by("id")
+    locked = tasks.filter(wanted).select_for_update(skip_locked=True, of=["self"])
+    related = ("queue", "revision__prediction", "revision__suggestion", "revision__post")
+    return locked.select_related(*related)[:1]
 
 
 def has_had_say(user: User) -> Q:
@@ -85,14 +121,15 @@ def has_had_say(user: User) -> Q:
     return ~is_open_to_all & took_part(user, "subject__lead")
 
 
-def passed_on_by(user: User) -> QuerySet[Review]:
+def passed_on_by(user: User, now: datetime) -> QuerySet[Review]:
     states = (Review.State.SKIPPED, Review.State.ESCALATED)
-    return user.reviews.filter(state__in=states, expires_at__gt=timezone.now())
+    return Review.objects.filter(user=user, state__in=states, expires_at__gt=now)
 
 
 def describe_lull(desk: Desk) -> Lull:
     user, lines = desk.user, desk.lines
-    passed = passed_on_by(user).filter(task__state=Task.State.WAITING, task__line__in=lines)
+    passed = passed_on_by(user, timezone.now())
+    passed = passed.filter(task__state=Task.State.WAITING, task__line__in=lines)
     held = Review.objects.filter(state=Review.State.OPEN, task__line__in=lines)
     waiting = [riskiest_first(line) for line in lines]
     own, bearables = desk.own, bearable(user)

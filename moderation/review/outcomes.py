@@ -1,10 +1,14 @@
 """Make decisions their posts' outcomes, and take them back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from operator import attrgetter
 
 from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
 from django.utils import timezone
 
+from annotations.database.prepared import Update, prepared, prepared_update
+from annotations.database.rows import insert, new
 from annotations.models import StoredLabel
 from moderation.models import Decision, Event, Outbox, Post, Review, Source, Task
 from moderation.models.work import IS_CURRENT, IS_PRESENT
@@ -24,23 +28,19 @@ def upheld() -> QuerySet[Decision]:
 
 def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
     """The own tasks of current wordings. Posts are locked first, so that nothing deadlocks."""
-    posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
-    list(posts.select_for_update(no_key=True).values_list("id"))
-    current = tasks.filter(IS_CURRENT, IS_PRESENT, subject=None)
-    related = ("revision__prediction", "revision__post__source", "revision__post__decision")
-    unread = ("revision__folded", "revision__post__decision__value")
-    locked = current.select_for_update(of=["self"]).select_related(*related).defer(*unread)
-    return sorted(locked, key=lambda task: task.pk)
+    list(_posts_to_lock(tasks))
+    return sorted(_tasks_to_lock(tasks), key=attrgetter("pk"))
+
+
+def lock_tasks_with(ids: Collection[int]) -> list[Task]:
+    _lock_posts_of(ids)
+    return sorted(_lock_tasks_with(ids), key=attrgetter("pk"))
 
 
 def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
-    if ids := [task.pk for task in tasks]:
-        closed_at = Case(
-            When(state=Task.State.DONE, then="closed_at"), default=Value(timezone.now())
-        )
-        Task.objects.filter(pk__in=ids).update(state=state, closed_at=closed_at)
-        held = Review.objects.filter(task__in=ids, state=Review.State.OPEN)
-        held.update(state=Review.State.EXPIRED)
+    ids = [task.pk for task in tasks]
+    _close_tasks(ids, timezone.now(), state=state)
+    _expire_reviews(ids)
 
 
 def cancel_open(tasks: QuerySet[Task]) -> None:
@@ -58,26 +58,24 @@ def settle(decisions: Sequence[Decision], cause: Outbox.Cause = Outbox.Cause.DEC
     if not decisions:
         return
     revisions = [decision.revision_id for decision in decisions]
-    outcomes = Decision.objects.filter(role=Decision.Role.OUTCOME)
-    history = outcomes.filter(revision__in=revisions).order_by("id")
-    earlier = list(history.values_list("revision", "id", "training_label"))
+    earlier = _outcomes_of(revisions)
     latest = {revision: pk for revision, pk, _ in earlier}
     # A label is true of an old wording, but an "allow" must never reach an edited post.
-    posts = Post.objects.filter(revision__in=revisions)
-    facts = posts.values_list("revision", "decision", "source", "source__kind")
+    facts = _posts_at(revisions)
     overridden = {revision for revision, standing, *_ in facts if standing}
     platforms = {revision: pk for revision, _, pk, kind in facts if kind == Source.Kind.PLATFORM}
     for decision in decisions:
         decision.supersedes_id = latest.get(decision.revision_id)
         decision.overrode = decision.revision_id in overridden
-    Decision.objects.bulk_create(decisions)
+    insert(decisions)
 
-    finish(open_audits(latest.values()), Task.State.CANCELLED)
+    if latest:
+        finish(open_audits(latest.values()), Task.State.CANCELLED)
     refresh_labels([*(label for *_, label in earlier), *(d.training_label_id for d in decisions)])
-    newest = outcomes.filter(revision=OuterRef("revision")).order_by("-id")
-    posts.update(decision=Subquery(newest.values("id")[:1]))
-    Outbox.objects.bulk_create(
-        Outbox(
+    _stand_newest(revisions)
+    insert(
+        new(
+            Outbox,
             type=Outbox.Type.DECIDED,
             cause=cause,
             source_id=platforms[each.revision_id],
@@ -88,8 +86,9 @@ def settle(decisions: Sequence[Decision], cause: Outbox.Cause = Outbox.Cause.DEC
         for each in decisions
         if each.revision_id in platforms
     )
-    Event.objects.bulk_create(
-        Event(
+    insert(
+        new(
+            Event,
             kind=Event.Kind.DECIDED,
             user_id=each.user_id,
             post_id=each.revision.post_id,
@@ -122,8 +121,66 @@ def reopen(tasks: Sequence[Task], *, by: int | None, **details: int) -> None:
 
 def refresh_labels(ids: Iterable[int | None]) -> None:
     """Copies share a label, so it is settled for as long as any decision rests on it."""
+    _refresh_labels(set(filter(None, ids)))
+
+
+@prepared_update
+def _refresh_labels(ids: Collection[int]) -> Update:
     standing = upheld().filter(superseded_by=None, revision__post__erased_at=None)
     resting = Exists(standing.filter(training_label=OuterRef("pk")))
     settled, superseded = Value(StoredLabel.State.SETTLED), Value(StoredLabel.State.SUPERSEDED)
-    labels = StoredLabel.objects.filter(pk__in=set(filter(None, ids)))
-    labels.update(state=Case(When(resting, settled), default=superseded))
+    state = Case(When(resting, settled), default=superseded)
+    return StoredLabel.objects.filter(pk__in=ids), {"state": state}
+
+
+def _posts_to_lock(tasks: QuerySet[Task]) -> QuerySet[Post, tuple[int]]:
+    posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
+    return posts.select_for_update(no_key=True).values_list("id")
+
+
+def _tasks_to_lock(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    current = tasks.filter(IS_CURRENT, IS_PRESENT, subject=None)
+    related = ("revision__prediction", "revision__post__source", "revision__post__decision")
+    unread = ("revision__folded", "revision__post__decision__value")
+    return current.select_for_update(of=["self"]).select_related(*related).defer(*unread)
+
+
+@prepared
+def _lock_posts_of(tasks: Collection[int]) -> QuerySet[Post, tuple[int]]:
+    return _posts_to_lock(Task.objects.filter(pk__in=tasks))
+
+
+@prepared
+def _lock_tasks_with(ids: Collection[int]) -> QuerySet[Task]:
+    return _tasks_to_lock(Task.objects.filter(pk__in=ids))
+
+
+@prepared_update
+def _close_tasks(ids: Collection[int], now: datetime, *, state: Task.State) -> Update:
+    closed_at = Case(When(state=Task.State.DONE, then="closed_at"), default=now)
+    return Task.objects.filter(pk__in=ids), {"state": state, "closed_at": closed_at}
+
+
+@prepared_update
+def _expire_reviews(tasks: Collection[int]) -> Update:
+    held = Review.objects.filter(task__in=tasks, state=Review.State.OPEN)
+    return held, {"state": Review.State.EXPIRED}
+
+
+@prepared
+def _outcomes_of(revisions: Collection[int]) -> QuerySet[Decision, tuple[int, int, int | None]]:
+    outcomes = Decision.objects.filter(role=Decision.Role.OUTCOME, revision__in=revisions)
+    return outcomes.order_by("id").values_list("revision", "id", "training_label")
+
+
+@prepared
+def _posts_at(revisions: Collection[int]) -> QuerySet[Post, tuple[int, int | None, int, str]]:
+    posts = Post.objects.filter(revision__in=revisions)
+    return posts.values_list("revision", "decision", "source", "source__kind")
+
+
+@prepared_update
+def _stand_newest(revisions: Collection[int]) -> Update:
+    outcomes = Decision.objects.filter(role=Decision.Role.OUTCOME, revision=OuterRef("revision"))
+    newest = Subquery(outcomes.order_by("-id").values("id")[:1])
+    return Post.objects.filter(revision__in=revisions), {"decision": newest}

@@ -36,7 +36,8 @@ def escalate(review: Review, *, note: str) -> None:
 
 
 def bring_back(user: User) -> None:
-    passed_on_by(user).update(expires_at=timezone.now())
+    now = timezone.now()
+    passed_on_by(user, now).update(expires_at=now)
 
 
 def _pass_on(review: Review, state: Review.State, note: str = "") -> bool:

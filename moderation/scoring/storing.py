@@ -1,14 +1,17 @@
 """Give revisions their predictions, and triage them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
 
+from annotations.database.prepared import Update, prepared, prepared_update
+from annotations.database.rows import insert, new
 from inference import decoding
 from inference.models import ModelVersion
 from inference.versions import serving
 from moderation.models import Prediction, Revision, Task
-from moderation.review.outcomes import lock_tasks
+from moderation.review.outcomes import lock_tasks_with
 from moderation.triage.sorting import triage
 from moderation.webhooks.outbox import announce_scores
 
@@ -17,25 +20,36 @@ Scored = tuple[Revision, decoding.Prediction, ModelVersion]
 
 def attach(scored: Sequence[Scored]) -> None:
     """Under the lock on the controls. After a rollback, a revision gets its old one back."""
+    now = timezone.now()
     rows = (
-        Prediction(revision=revision, version=version, value=prediction.to_json())
-        for revision, prediction, version in scored
+        new(Prediction, revision=revision, version=version, value=made.to_json(), created_at=now)
+        for revision, made, version in scored
     )
-    Prediction.objects.bulk_create(rows, ignore_conflicts=True)
-    for version in {version for *_, version in scored}:
-        made = Prediction.objects.filter(version=version, revision=OuterRef("pk"))
-        own = [revision.pk for revision, _, each in scored if each == version]
-        Revision.objects.filter(pk__in=own).update(
-            state=Revision.State.SCORED, lease_token=None, prediction=Subquery(made.values("id"))
-        )
-    tasks = Task.of_posts.filter(revision__in=[revision for revision, *_ in scored])
+    insert(rows, or_find_by=["revision", "version"])
+    for version in {version.pk for *_, version in scored}:
+        _point_at(version, [revision.pk for revision, _, each in scored if each.pk == version])
+    ids = _tasks_of([revision.pk for revision, *_ in scored])
     if first := [revision.pk for revision, *_ in scored if not revision.prediction_id]:
         announce_scores(first)
     if len(first) < len(scored):
-        lock_tasks(tasks)
-        tasks.update(subjects="")
-    triage(list(tasks.values_list("id", flat=True)))
+        lock_tasks_with(ids)
+        Task.objects.filter(pk__in=ids).update(subjects="")
+    triage(ids)
     # A promotion takes the same lock, so none slips in unseen.
     live = serving()
     if behind := [revision for revision, _, each in scored if each != live[revision.language]]:
-        tasks.filter(revision__in=behind).update(outdated=True)
+        Task.of_posts.filter(revision__in=behind).update(outdated=True)
+
+
+@prepared_update
+def _point_at(version: int, revisions: Collection[int]) -> Update:
+    made = Subquery(
+        Prediction.objects.filter(version=version, revision=OuterRef("pk")).values("id")
+    )
+    values = {"state": Revision.State.SCORED, "lease_token": None, "prediction": made}
+    return Revision.objects.filter(pk__in=revisions), values
+
+
+@prepared
+def _tasks_of(revisions: Collection[int]) -> QuerySet[Task, int]:
+    return Task.of_posts.filter(revision__in=revisions).values_list("id", flat=True)

@@ -10,7 +10,7 @@ from inference.scorer import Scorer, score_by_language
 from inference.versions import Serving, scorers_for, serving, unload
 from moderation.models import Revision
 from moderation.outages import outage_behind
-from moderation.scoring.leases import lease_batch, release, still_leased
+from moderation.scoring.leases import lease_batch, lock_still_leased, release
 from moderation.scoring.storing import attach
 from moderation.triage.controls import hold_controls
 
@@ -66,7 +66,7 @@ def store_predictions(
 ) -> None:
     hold_controls()
     # A worker that froze past its lease must store nothing: another may have done the work.
-    held = set(still_leased(batch).select_for_update(no_key=True).values_list("id", flat=True))
+    held = lock_still_leased(batch)
     attach(
         [
             (revision, prediction, versions[revision.language])

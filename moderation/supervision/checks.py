@@ -3,7 +3,8 @@
 from random import random
 from typing import Any
 
-from moderation.models import Controls, Decision, Queue, Source, Task
+from moderation.models import Decision, Queue, Source, Task
+from moderation.triage.controls import read_controls
 
 # What decides who may be offered the post.
 INHERITED = ("queue", "language", "score", "severe", "subjects")
@@ -35,5 +36,5 @@ def queue_audit(decision: Decision, **fields: Any) -> Task:
 
 def draw_for_audit(decision: Decision) -> None:
     is_live = decision.revision.post.source.kind in Source.LIVE_KINDS
-    if is_live and is_drawn(Controls.objects.get().audit_percent):
+    if is_live and is_drawn(read_controls().audit_percent):
         queue_audit(decision, reason=Task.Reason.DRAWN, queued_at=decision.announce_at)

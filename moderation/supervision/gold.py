@@ -5,11 +5,14 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext as _
 
-from moderation.models import Controls, Decision, Event, Gold, Post, Review, Task, User
+from moderation.models import Decision, Event, Gold, Post, Review, Task, User
 from moderation.models.work import IS_PRESENT, verdict_in
 from moderation.review.errors import ConflictError
+from moderation.review.order import Desk
 from moderation.review.outcomes import finish
 from moderation.supervision.checks import is_drawn, open_check
+from moderation.triage.controls import read_controls
+from moderation.wellbeing.limits import bearable
 
 # A filter on answers. If the gold post's decision is overturned, they are marked afresh.
 IS_RIGHT = Q(Exact(verdict_in("value"), verdict_in("revision__post__decision__value")))
@@ -51,10 +54,11 @@ def unmark_gold(post: Post, *, by: User) -> None:
         Event.objects.create(kind=Event.Kind.GOLD_UNMARKED, user=by, post=post)
 
 
-def slip_in_gold(user: User, wanted: Q) -> Task | None:
+def slip_in_gold(desk: Desk) -> Task | None:
     """Now and then, a task on a gold post that is new to this person, and fits the filter."""
-    if not is_drawn(Controls.objects.get().gold_percent):
+    if not is_drawn(read_controls().gold_percent):
         return None
+    user, wanted = desk.user, desk.own & bearable(desk.user)
     # The desk hands back the post that it had loaded ahead, unseen.
     shown = Review.objects.exclude(state=Review.State.RELEASED)
     seen = shown.filter(user=user, task__revision=OuterRef("revision"))

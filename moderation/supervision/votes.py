@@ -29,8 +29,9 @@ def wants_vote(task: Task, queue: Queue) -> bool:
     # The draw's leading digits pick the spot checks, and these must not depend on them.
     is_drawn = task.draw * 10_000 % 100 < queue.opinion_percent
     is_due = task.kind == Task.Kind.OPINION or (task.kind == Task.Kind.REVIEW and is_drawn)
-    settled = upheld().filter(revision=task.revision_id).exclude(user=None)
-    return is_due and task.line != Task.Line.ESCALATED and not settled.exists()
+    if not is_due or task.line == Task.Line.ESCALATED:
+        return False
+    return not upheld().filter(revision=task.revision_id).exclude(user=None).exists()
 
 
 def cast_vote(task: Task, vote: Decision) -> Decision | None:

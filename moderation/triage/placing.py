@@ -5,12 +5,13 @@ from typing import Any
 
 from django.utils import timezone
 
+from annotations.database.rows import new
 from annotations.label import Label, sorted_terms
 from moderation.capacity.rulings import thresholds_in_force
 from moderation.models import Action, Controls, Decision, Revision, Ruling, Source, Task
 from moderation.triage.risk import VOTED_ON, risk
 from moderation.triage.routing import Router
-from moderation.watch.lists import active_threads, watchlist
+from moderation.watch.lists import watched_threads, watchlist
 from moderation.watch.matching import Match
 from moderation.wellbeing.exposure import is_severe, subjects
 
@@ -25,7 +26,7 @@ class Placer:
         self.controls = controls
         self.router = Router()
         self.watchlist = watchlist()
-        self.threads = set(active_threads().values_list("source", "thread_id"))
+        self.threads = watched_threads()
         self.thresholds = [] if controls.paused else thresholds_in_force()
 
     def place(self, task: Task) -> Decision | None:
@@ -93,7 +94,8 @@ class Placer:
             task.reason = Reason.SPOT_CHECK
             return None
         task.state, task.closed_at = State.AUTOMATED, timezone.now()
-        return Decision(
+        return new(
+            Decision,
             revision=revision,
             queue=task.queue,
             prediction=revision.prediction,

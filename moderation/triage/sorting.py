@@ -1,24 +1,28 @@
 """Triage tasks, when they are scored and whenever a lever has moved."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from django.db import transaction
 
+from annotations.database.prepared import Update, prepared_update
+from annotations.database.rows import insert, save
 from moderation.models import Event, Task
-from moderation.review.outcomes import lock_tasks, settle
+from moderation.review.outcomes import lock_tasks_with, settle
 from moderation.triage.controls import hold_controls
 from moderation.triage.placing import CLOSED, Placer
 
 AT_ONCE = 500
 PLACE = ("state", "queue_id", "risk", "score", "severe", "subjects", "reason", "ruling_id")
 WITH_STATE = ("kind", "queued_at", "closed_at")
+_place_of = attrgetter(*PLACE)
 
 
 @transaction.atomic
 def triage(ids: Sequence[int]) -> None:
     placer = Placer(hold_controls())
     changed, decisions, reopened = [], [], []
-    for task in lock_tasks(Task.objects.filter(pk__in=ids)):
+    for task in lock_tasks_with(ids):
         before, was_closed = _place_of(task), task.state in CLOSED
         if decision := placer.place(task):
             decisions.append(decision)
@@ -29,12 +33,9 @@ def triage(ids: Sequence[int]) -> None:
             reopened.append(
                 Event(kind=Event.Kind.REOPENED, post=task.revision.post, details=details)
             )
-    # An upsert, since bulk_update builds a CASE for every cell and is many times slower.
-    Task.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=[*PLACE, *WITH_STATE]
-    )
-    Task.objects.filter(pk__in=ids, stale=True).update(stale=False)
-    Event.objects.bulk_create(reopened)
+    save(changed, *PLACE, *WITH_STATE)
+    _mark_fresh(ids)
+    insert(reopened)
     settle(decisions)
 
 
@@ -47,5 +48,6 @@ def triage_stale() -> bool:
     return bool(ids)
 
 
-def _place_of(task: Task) -> list[object]:
-    return [getattr(task, name) for name in PLACE]
+@prepared_update
+def _mark_fresh(ids: Collection[int]) -> Update:
+    return Task.objects.filter(pk__in=ids, stale=True), {"stale": False}

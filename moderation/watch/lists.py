@@ -1,13 +1,16 @@
 """A supervisor's watch terms and watched threads."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotations.database.prepared import prepared
 from inference.words import find_words
 from moderation.models import Event, Source, Task, User, WatchedThread, WatchTerm
 from moderation.triage.controls import hold_controls, mark_stale
@@ -26,7 +29,13 @@ def active_threads() -> QuerySet[WatchedThread]:
 
 
 def watchlist() -> Watchlist:
-    return Watchlist(active_terms())
+    """Built again only when it changes, since that is slow for hundreds of terms."""
+    return _watchlist(tuple(_marks_of_terms(timezone.now())))
+
+
+def watched_threads() -> set[tuple[int, str]]:
+    """Each by its source and its id there."""
+    return set(_threads(timezone.now()))
 
 
 @transaction.atomic
@@ -76,3 +85,21 @@ def end_expired_watches() -> None:
     for kind in (WatchTerm, WatchedThread):
         for watch in kind.objects.filter(has_ended=False, expires_at__lte=timezone.now()):
             end_watch(watch, by=None)
+
+
+@prepared
+def _marks_of_terms(now: datetime) -> QuerySet[WatchTerm, tuple[int, str, str]]:
+    """A term is never edited, but its category may be renamed. As text, these need no parsing."""
+    marks = (Cast(name, TextField()) for name in ("created_at", "category__names"))
+    return WatchTerm.objects.filter(expires_at__gt=now).order_by("id").values_list("id", *marks)
+
+
+@lru_cache(1)
+def _watchlist(marks: tuple[tuple[int, str, str], ...]) -> Watchlist:
+    terms = WatchTerm.objects.filter(pk__in=[pk for pk, *_marks in marks])
+    return Watchlist(terms.select_related("category"))
+
+
+@prepared
+def _threads(now: datetime) -> QuerySet[WatchedThread, tuple[int, str]]:
+    return WatchedThread.objects.filter(expires_at__gt=now).values_list("source", "thread_id")

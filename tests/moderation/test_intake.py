@@ -165,7 +165,7 @@ def test_stated_limits(forum):
 
 @pytest.mark.parametrize("count", [1, 40])
 def test_queries_do_not_grow_with_the_batch(forum, django_assert_num_queries, count):
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(13):
         forum.send([{"id": str(n), "text": "hello"} for n in range(count)])
 
 

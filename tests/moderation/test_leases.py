@@ -111,7 +111,7 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
     forum, first, django_assert_num_queries
 ):
     queue(forum, 0.5)
-    with django_assert_num_queries(11):
+    with django_assert_num_queries(10):
         review = first.lease().json()
     with django_assert_num_queries(23):
         first.decide(review, INSULT)

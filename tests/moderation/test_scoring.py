@@ -105,4 +105,4 @@ def test_long_posts_make_smaller_batches(forum):
 
 @pytest.mark.sqlite
 def test_the_worker_finds_posts_through_its_index(db):
-    assert "to_score" in unleased().order_by("is_imported", "id").explain()
+    assert "to_score" in unleased(timezone.now()).explain()

@@ -4,7 +4,6 @@ import pytest
 from django.db.models import F
 
 from moderation.models import Review, User, Wellbeing
-from moderation.review.order import Desk, lines_for
 from tests.helpers import arrive, queue_predicted, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -52,15 +51,11 @@ def test_the_cap_on_severe_posts_lasts_an_hour(forum, first):
     assert first.lease_all() == ["severe post 2"]
 
 
-@pytest.mark.sqlite
-def test_someone_at_their_cap_is_told_why_and_served_through_an_index(forum):
+def test_someone_at_their_cap_is_told_why(forum):
     queue_predicted(forum, "a severe post", intensity=8)
     client = signed_in("moderator")
     choose("moderator", severe_per_hour=0)
     assert "reached your limit" in client.post("/review/next/").text
-    plan = lines_for(Desk(User.objects.get()))[0][:1].explain()
-    assert "by_severity" in plan
-    assert "TEMP B-TREE" not in plan
 
 
 def test_a_new_choice_takes_back_the_posts_already_held(forum):

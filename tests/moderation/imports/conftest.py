@@ -19,7 +19,7 @@ def files(db, settings, tmp_path, monkeypatch):
 
 @pytest.fixture
 def command(tmp_path, monkeypatch):
-    monkeypatch.setattr("moderation.management.base.call_command", lambda *_, **__: None)
+    monkeypatch.setattr("moderation.management.base.migrate", lambda *_, **__: None)
 
     def run(kind, content, *flags, name="forum.csv"):
         path, output = tmp_path / name, io.StringIO()

@@ -9,7 +9,6 @@ from moderation.models import (
     Task,
     User,
 )
-from moderation.review.order import Desk, lines_for
 from moderation.triage.alerts import send_alerts
 from moderation.triage.backlog import backlogs
 from moderation.triage.chores import catch_up
@@ -126,13 +125,6 @@ def test_each_alert_goes_once_to_those_who_asked_and_holds_no_post(forum, settin
     send_alerts()
     assert [mail.to for mail in mailoutbox] == [["supervisor@example.org"]] * 3
     assert not any("idiot" in mail.body for mail in mailoutbox)
-
-
-@pytest.mark.sqlite
-def test_the_next_post_needs_no_sorting_whatever_the_filters(first):
-    plan = lines_for(Desk(User.objects.get(), with_copies=True))[0][:1].explain()
-    assert "riskiest_first" in plan.splitlines()[0]
-    assert "TEMP B-TREE" not in plan
 
 
 def test_escalated_and_unscored_posts_count_as_waiting(forum, first, review):

@@ -19,7 +19,7 @@ from moderation.find.bulk import decide_in_bulk
 from moderation.find.reversal import reverse
 from moderation.models import Decision, Post, Queue, Review, Ruling, Task, User, WatchTerm
 from moderation.review.outcomes import upheld
-from moderation.scoring.leases import unleased
+from moderation.scoring.leases import is_any_unleased
 from moderation.supervision.votes import standing_votes
 from moderation.triage.chores import catch_up
 from moderation.triage.closing import close_old
@@ -49,7 +49,7 @@ def test_a_random_day_keeps_the_books_straight(
         forum.send(
             {"id": post_id, "text": text, "language": "en", "reports": int(random.random() < 0.1)}
         )
-        if unleased().exists():
+        if is_any_unleased():
             arrive(forum, post_id, score, text)
 
     def lease():
