@@ -1,5 +1,6 @@
 """What each of a site's processes runs."""
 
+import logging
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from django.db import close_old_connections, connection
 from gunicorn.app.wsgiapp import WSGIApplication
 
 from hakem.celery import app
+from hakem.outage_logs import OnceAMinute
 from hakem.processes import Job, die_with_parent
 from hakem.pulse import Pulse
 from hakem.ticks import Scheduler
@@ -38,11 +40,13 @@ def work(queue: str, pulse: Pulse, *, threads: int = 1, poll_seconds: float = 0.
     def stop(*signal: Any) -> None:
         if not pulse.last:
             os._exit(0)
-        state.should_stop = 0  # the exit status, once the task in hand is done
+        # The exit status, once the task in hand is done.
+        state.should_stop = 0  # type: ignore[assignment]
 
     signals.task_prerun.connect(before_task, weak=False)
     signals.task_postrun.connect(pulse.rest, weak=False)
     signal.signal(signal.SIGTERM, stop)
+    logging.getLogger("celery.app.trace").addFilter(OnceAMinute())
     if "polling_interval" in app.conf.broker_transport_options:
         app.conf.broker_transport_options["polling_interval"] = poll_seconds
     WorkController(

@@ -1,12 +1,17 @@
+import errno
+import logging
 import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
+from hakem.outage_logs import OnceAMinute
 from hakem.roles import ROLES
+from moderation.tasks import train
 from tests.site import Site, children, wait_for
 
 
@@ -51,9 +56,20 @@ def test_scripts_in_the_working_folder_are_never_run(tmp_path):
         assert site.score("1", "good morning")["verdict"] == "none"
 
 
-def test_the_web_process_never_imports_torch():
-    script = "import sys, hakem.wsgi; print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+def test_neither_the_web_server_nor_what_is_forked_imports_a_runtime():
+    script = (
+        "import sys, hakem.wsgi, hakem.management.commands.up;"
+        "print({'torch', 'onnxruntime'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_an_outage_is_logged_once_and_any_other_failure_each_time(monkeypatch, caplog):
+    monkeypatch.setattr(logging.getLogger("celery.app.trace"), "filters", [OnceAMinute()])
+    for error in [OSError(errno.ENOSPC, "full"), KeyError()] * 3:
+        monkeypatch.setattr("moderation.tasks.train_waiting", Mock(side_effect=error))
+        train.apply()
+    assert [record.exc_info[0] for record in caplog.records] == [OSError, *[KeyError] * 3]
 
 
 def test_onnx_runtime_is_told_to_send_no_telemetry_before_it_loads():
