@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sqlite3
 import traceback
 from collections.abc import Iterator
 from copy import copy
@@ -33,7 +34,6 @@ PRIVATE = re.compile(
     | (/(?:setup|password/[\w-]+)/) [\w-]+   # a link that lets someone in
     | (\?) (?=\S*=)\S+                       # a query: a key, or what was searched for
     | (Invalid\ request\ from\ ip=[^'"]*) ['"].*   # gunicorn quotes what it cannot parse
-    | (\ with\ text\ ) '.*                   # and SQLite what it cannot decode
     """,
     re.VERBOSE,
 )
@@ -88,4 +88,7 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 def _summary(error: BaseException) -> str:
     is_harmless = any(kind.__name__ in HARMLESS_ERRORS for kind in type(error).__mro__)
     message = str(error).partition("\n")[0] if is_harmless else "[hidden]"
+    # SQLite calls some bad values operational errors, and quotes them.
+    if any(isinstance(each, sqlite3.Error) for each in _chain(error)):
+        message = re.sub(r"['\"].*", "[hidden]", message)
     return f"{type(error).__name__}: {message}"

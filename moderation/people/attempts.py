@@ -22,7 +22,7 @@ NAMES_PER_ADDRESS = 10
 DEAD_LINK, RESET_MAIL = "dead link", "reset mail"
 
 
-class Handler(AxesDatabaseHandler):  # type: ignore[misc]
+class Handler(AxesDatabaseHandler):
     def get_failures(self, request: HttpRequest, credentials: Any = None) -> int:
         """Also stops one address from trying a password on name after name."""
         lately = AccessAttempt.objects.filter(

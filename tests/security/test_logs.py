@@ -57,6 +57,7 @@ def test_a_failed_task_quotes_no_text(monkeypatch, written):
         "UPDATE moderation_user SET username = %s",
         "UPDATE moderation_user SET email = %s, role = NULL",
         "UPDATE moderation_user SET id = %s",
+        "SELECT json_extract('{}', %s)",
     ],
 )
 def test_a_database_error_quotes_no_row(db, written, statement):
