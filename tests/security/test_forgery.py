@@ -1,6 +1,7 @@
 import pytest
 from django.urls import resolve
 
+from hakem.probes import PROBES
 from tests.helpers import signed_in
 from tests.moderation.test_access import ROWS
 
@@ -10,7 +11,8 @@ pytestmark = pytest.mark.django_db
 def test_no_route_takes_a_write_from_a_session_without_its_token():
     """The API's views turn Django's check off, and must then make their own."""
     admin = signed_in("admin", enforce_csrf_checks=True)
-    for _, url, *_ in ROWS:
+    # The probes only read, and are answered before anything looks at a session.
+    for url in {url for _, url, *_ in ROWS} - {f"/{name}" for name in PROBES}:
         is_api = getattr(resolve(url).func, "csrf_exempt", False)
         for method in ("POST", "DELETE"):
             answer = admin.generic(method, url)
