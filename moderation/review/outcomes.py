@@ -37,6 +37,12 @@ def lock_tasks_with(ids: Collection[int]) -> list[Task]:
     return sorted(_lock_tasks_with(ids), key=attrgetter("pk"))
 
 
+def hold_tasks(ids: Collection[int]) -> None:
+    """The same locks, without reading the rows."""
+    _lock_posts_of(ids)
+    _lock_ids(ids)
+
+
 def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
     ids = [task.pk for task in tasks]
     _close_tasks(ids, timezone.now(), state=state)
@@ -148,6 +154,11 @@ def _tasks_to_lock(tasks: QuerySet[Task]) -> QuerySet[Task]:
 @prepared
 def _lock_posts_of(tasks: Collection[int]) -> QuerySet[Post, tuple[int]]:
     return _posts_to_lock(Task.objects.filter(pk__in=tasks))
+
+
+@prepared
+def _lock_ids(ids: Collection[int]) -> QuerySet[Task, tuple[int]]:
+    return Task.objects.filter(pk__in=ids).select_for_update().values_list("id")
 
 
 @prepared

@@ -11,7 +11,7 @@ from inference import decoding
 from inference.models import ModelVersion
 from inference.versions import serving
 from moderation.models import Prediction, Revision, Task
-from moderation.review.outcomes import lock_tasks_with
+from moderation.review.outcomes import hold_tasks
 from moderation.triage.sorting import triage
 from moderation.webhooks.outbox import announce_scores
 
@@ -26,13 +26,14 @@ def attach(scored: Sequence[Scored]) -> None:
         for revision, made, version in scored
     )
     insert(rows, or_find_by=["revision", "version"])
+    ids = _tasks_of([revision.pk for revision, *_ in scored])
+    # First, or it would deadlock: a decision holds these, and its insert waits for the revision.
+    hold_tasks(ids)
     for version in {version.pk for *_, version in scored}:
         _point_at(version, [revision.pk for revision, _, each in scored if each.pk == version])
-    ids = _tasks_of([revision.pk for revision, *_ in scored])
     if first := [revision.pk for revision, *_ in scored if not revision.prediction_id]:
         announce_scores(first)
     if len(first) < len(scored):
-        lock_tasks_with(ids)
         Task.objects.filter(pk__in=ids).update(subjects="")
     triage(ids)
     # A promotion takes the same lock, so none slips in unseen.
