@@ -16,6 +16,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=240, help="for sending and for faults")
     parser.add_argument("--patience", type=float, default=240, help="seconds for catching up")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--keep", action="store_true", help="the site's log, even if it passes")
     options = vars(parser.parse_args())
 
     has_failed = False

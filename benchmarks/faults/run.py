@@ -37,13 +37,14 @@ class Plan:
     seconds: float
     patience: float
     seed: int
+    keep: bool
 
 
 def run(name: str, plan: Plan) -> None:
     """Exits with 1 if a promise was broken."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     start, folder, ledger = time.monotonic(), Path(mkdtemp(prefix="hakem-faults-")), Ledger()
-    print(f"On {name}. If it fails, the site's log stays in {folder}.", flush=True)
+    print(f"On {name}. The site's log is in {folder}, and stays if the run fails.", flush=True)
     with SETUPS[name](folder, plan.seed) as setup, Receiver(ledger) as receiver:
         figures, broken = trial(setup, receiver, plan)
     figures["Time"] = f"{time.monotonic() - start:.0f} s"
@@ -52,7 +53,8 @@ def run(name: str, plan: Plan) -> None:
     print(*lines, *broken[:MOST_SHOWN], sep="\n")
     if broken:
         sys.exit(f"The fault run on {name} failed in {len(broken):,} places.")
-    shutil.rmtree(folder)
+    if not plan.keep:
+        shutil.rmtree(folder)
 
 
 def trial(setup: Setup, receiver: Receiver, plan: Plan) -> tuple[dict[str, str], list[str]]:
