@@ -9,14 +9,14 @@ from benchmarks.speed.bench import Bench, percentile_ms, seconds, wait_until_idl
 from benchmarks.speed.lines import Line, beside, figure, under
 from benchmarks.speed.peers.label_studio import PROJECT, seeded
 from benchmarks.speed.population import MODERATORS
-from benchmarks.speed.queues import SMALL, queue_of
+from benchmarks.speed.queues import SMALL, queue_of, scaled
 
 # The small site has about a hundred posts waiting.
 WARM_UP, ROUNDS = 5, 75
 
 
 def measure(bench: Bench) -> Iterator[Line]:
-    large, largest = bench.size(100_000), bench.size(1_000_000)
+    large, largest = scaled(bench, 100_000), scaled(bench, 1_000_000)
     ours = {posts: _ours(bench, posts) for posts in (SMALL, large, largest)}
     work = "Decide and fetch next, {:,} posts, {}".format
     for posts, target in ((SMALL, None), (large, 15)):

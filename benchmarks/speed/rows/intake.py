@@ -9,14 +9,14 @@ from itertools import batched
 from benchmarks.speed.bench import Bench, seconds, wait_until_idle
 from benchmarks.speed.lines import Line, beside
 from benchmarks.speed.peers.label_studio import AT_ONCE, PROJECT, seeded
-from benchmarks.speed.queues import SMALL, queue_of
+from benchmarks.speed.queues import SMALL, queue_of, scaled
 
 Post = dict[str, str]
 WARM_UP = 10
 
 
 def measure(bench: Bench) -> Iterator[Line]:
-    for stored, target in ((SMALL, None), (bench.size(100_000), 5)):
+    for stored, target in ((SMALL, None), (scaled(bench, 100_000), 5)):
         posts = _posts(bench, range(stored, stored + WARM_UP + bench.size(1000)))
         rates = _our_singles(bench, stored, posts), _peer_singles(bench, stored, posts)
         yield beside(f"Single posts through the API, {stored:,} stored", *rates, "posts/s", target)

@@ -20,7 +20,7 @@ from benchmarks.speed.bench import Bench, seconds, wait_until_idle
 from benchmarks.speed.lines import Line, beside, figure, under
 from benchmarks.speed.peers.label_studio import PROJECT, fill, seeded
 from benchmarks.speed.population import ADMIN, PASSWORD, populated, signed_in
-from benchmarks.speed.queues import SMALL
+from benchmarks.speed.queues import SMALL, scaled
 
 POLL_SECONDS, PATIENCE_SECONDS = 0.02, 600
 
@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 
 
 def measure(bench: Bench) -> Iterator[Line]:
-    for count, target in ((SMALL, None), (bench.size(10_000), 10)):
+    for count, target in ((SMALL, None), (scaled(bench, 10_000), 10)):
         site = bench.new_site("labels")
         took = _import(bench, site, count), _peer_import(bench, count)
         yield beside(f"Import of {count:,} labels", *took, "s")
@@ -45,7 +45,7 @@ def measure(bench: Bench) -> Iterator[Line]:
         cost = _export(site, "--dataset=set", f"--format={format}")
         yield figure(f"The frozen dataset as `{format}`", cost.seconds, "s")
 
-    posts = bench.size(1_000_000)
+    posts = scaled(bench, 1_000_000)
     largest = _export(populated(bench, posts))
     work = f"Export of the labels of {posts:,} posts"
     yield figure(work, largest.seconds, "s")

@@ -9,14 +9,14 @@ from random import Random
 from benchmarks.site import Client
 from benchmarks.speed.bench import Bench, percentile_ms, seconds, wait_until_idle
 from benchmarks.speed.lines import Line, figure, under
-from benchmarks.speed.queues import SMALL, queue_of
+from benchmarks.speed.queues import SMALL, queue_of, scaled
 
 POLL_SECONDS, PATIENCE_SECONDS = 0.005, 60
 
 
 def measure(bench: Bench) -> Iterator[Line]:
     random = Random(0)
-    for stored in (SMALL, bench.size(100_000)):
+    for stored in (SMALL, scaled(bench, 100_000)):
         site = queue_of(bench, stored)
         client, times = site.client(site.run("add_source", "benchmark")), []
         with site.up() as process, closing(client.connection):

@@ -14,7 +14,7 @@ from benchmarks.speed.bench import Bench, wait_until_idle
 from benchmarks.speed.lines import Line, beside, under
 from benchmarks.speed.peers import label_studio
 from benchmarks.speed.population import MODERATORS, PASSWORD
-from benchmarks.speed.queues import SMALL, queue_of
+from benchmarks.speed.queues import SMALL, queue_of, scaled
 
 WARM_UP, PRESSES = 2, 20
 READING_MS = 800
@@ -43,7 +43,7 @@ class Visit(NamedTuple):
 
 
 def measure(bench: Bench) -> Iterator[Line]:
-    for posts in (SMALL, bench.size(100_000)):
+    for posts in (SMALL, scaled(bench, 100_000)):
         ours, peer = _ours(bench, posts), _peer(bench, posts)
         work = f"Key press to next post painted, {posts:,} posts, median"
         yield beside(work, ours.paint_ms, peer.paint_ms, "ms", 8)
