@@ -45,9 +45,9 @@ class Database(ABC):
                 yield rows
 
     @contextmanager
-    def unindexed(self) -> Iterator[None]:
+    def unindexed(self, tables: Collection[str]) -> Iterator[None]:
         """Indexes and foreign keys are made many times faster after the rows than with them."""
-        statements = self.index_statements()
+        statements = [pair for table in tables for pair in self.index_statements(table)]
         for drop, _make in statements:
             sql(drop)
         yield
@@ -71,7 +71,7 @@ class Database(ABC):
     def drop(self, tables: Collection[str]) -> None: ...
 
     @abstractmethod
-    def index_statements(self) -> list[tuple[str, str]]: ...
+    def index_statements(self, table: str) -> list[tuple[str, str]]: ...
 
     @abstractmethod
     def load(self, table: Table, rows: Iterable[Row]) -> None: ...
@@ -107,8 +107,9 @@ class SQLite(Database):
         for table in tables:
             sql(f"DROP TABLE {quote(table)}")
 
-    def index_statements(self) -> list[tuple[str, str]]:
-        found = sql("SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL")
+    def index_statements(self, table: str) -> list[tuple[str, str]]:
+        indexes = "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL"
+        found = sql(f"{indexes} AND tbl_name = %s", table)
         return [(f"DROP INDEX {quote(name)}", make) for name, make in found]
 
     def load(self, table: Table, rows: Iterable[Row]) -> None:
@@ -160,18 +161,20 @@ class PostgreSQL(Database):
         for table in tables:
             sql(f"DROP TABLE {quote(table)} CASCADE")
 
-    def index_statements(self) -> list[tuple[str, str]]:
-        own = "current_schema()::regnamespace"
-        return sql(
-            "SELECT format('DROP INDEX %s', indexrelid::regclass), pg_get_indexdef(indexrelid)"
-            f" FROM pg_index JOIN pg_class ON oid = indexrelid WHERE relnamespace = {own}"
-            " AND NOT indisunique"
-        ) + sql(
-            "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),"
-            " format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,"
-            f" pg_get_constraintdef(oid)) FROM pg_constraint WHERE connamespace = {own}"
-            " AND contype = 'f'"
+    def index_statements(self, table: str) -> list[tuple[str, str]]:
+        indexes = (
+            "SELECT 'DROP INDEX ' || indexrelid::regclass, pg_get_indexdef(indexrelid)"
+            " FROM pg_index WHERE indrelid = %s::regclass AND NOT indisunique"
         )
+        keys = (
+            "SELECT quote_ident(conname), pg_get_constraintdef(oid)"
+            " FROM pg_constraint WHERE conrelid = %s::regclass AND contype = 'f'"
+        )
+        alter = f"ALTER TABLE {quote(table)}"
+        return sql(indexes, quote(table)) + [
+            (f"{alter} DROP CONSTRAINT {name}", f"{alter} ADD CONSTRAINT {name} {definition}")
+            for name, definition in sql(keys, quote(table))
+        ]
 
     def load(self, table: Table, rows: Iterable[Row]) -> None:
         try:

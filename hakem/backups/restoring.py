@@ -112,7 +112,7 @@ def _load(
     archive: ZipFile, manifest: Manifest, database: Database, choices: Choices, progress: Progress
 ) -> None:
     fields = schema.tables_after(manifest.migrations)
-    with database.unindexed():
+    with database.unindexed(fields):
         for table in manifest.tables:
             rows = _counted(read_rows(archive, table), progress)
             if connection.vendor == "postgresql":

@@ -9,6 +9,7 @@ from unittest.mock import patch
 import torch
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.test import Client
 from django.test.utils import setup_test_environment
 from django.utils import timezone
 
@@ -75,6 +76,7 @@ def fill():
         Source.objects.get(), url="https://forum.invalid/", types=Outbox.Type.values, by=admin
     )
     pause(endpoint, by=admin)
+    Client().post("/login/", {"username": "admin", "password": "a slip of the finger"})
     draw(blind=0, audit=0, gold=0)
     _moderate(forum, Caller(add_key(user=moderator)), supervisor)
     _steer(forum, admin, supervisor)
