@@ -151,7 +151,7 @@ def _train(admin):
     ):
         carry_out(run := lease_run())
     promote(run, by=admin, reason="It is only a sample.")
-    with patch("moderation.training.doubts.SETTLING", timedelta()):
+    with _an_hour_later():
         while doubt_some():
             pass
     label, said = StoredLabel.objects.latest("id"), prediction().to_json()
@@ -181,3 +181,8 @@ def _stand_in_for_other_servers(admin):
     tables.Suggestion.objects.create(revision=revision, model="none", value=HARMLESS.to_json())
     cancel(commission(Term.objects.get(key="insult"), "tr", 5, by=admin).pk)
     tables.Alert.objects.create(kind="spike", sent_at=timezone.now())
+
+
+def _an_hour_later():
+    """Chores leave the newest rows alone."""
+    return patch("django.utils.timezone.now", return_value=timezone.now() + timedelta(hours=1))
