@@ -171,7 +171,7 @@ def _load_directly(populators: Iterable[Any]) -> None:
         _load_directly(each.related_populators)
 
 
-def _find(statement: type[_Statement], build: Any, values: Any, shape: Any) -> Any:
+def _find(statement: Callable[[Any], _Statement], build: Any, values: Any, shape: Any) -> Any:
     return _compile(statement, build, *map(_kind, values), **shape)
 
 

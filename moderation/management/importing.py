@@ -21,6 +21,8 @@ FAULTS_SHOWN = 20
 
 
 class ImportCommand(SiteCommand):
+    requires_system_checks = ()  # they import every page, which takes a second
+
     def add_file_arguments(self, parser: ArgumentParser, *, labels: bool) -> None:
         parser.add_argument("file", type=Path, help="CSV, TSV, xlsx, JSON or JSON Lines, or gzip")
         parser.add_argument("--bad-rows", type=Path, metavar="FILE", help="list them in this CSV")

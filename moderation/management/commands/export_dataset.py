@@ -30,6 +30,7 @@ SWITCHES = {
 
 class Command(SiteCommand):
     help = "Write the current settled labels, or a frozen dataset, with a dataset card."
+    requires_system_checks = ()  # they import every page, which takes a second
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--format", choices=FORMATS, default="jsonl")
