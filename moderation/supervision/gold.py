@@ -5,10 +5,11 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext as _
 
+from annotations.database.prepared import prepared
 from moderation.models import Decision, Event, Gold, Post, Review, Task, User
 from moderation.models.work import IS_PRESENT, verdict_in
 from moderation.review.errors import ConflictError
-from moderation.review.order import Desk
+from moderation.review.order import Desk, Remit
 from moderation.review.outcomes import finish
 from moderation.supervision.checks import is_drawn, open_check
 from moderation.triage.controls import read_controls
@@ -58,16 +59,25 @@ def slip_in_gold(desk: Desk) -> Task | None:
     """Now and then, a task on a gold post that is new to this person, and fits the filter."""
     if not is_drawn(read_controls().gold_percent):
         return None
-    user, wanted = desk.user, desk.own & bearable(desk.user)
-    # The desk hands back the post that it had loaded ahead, unseen.
-    shown = Review.objects.exclude(state=Review.State.RELEASED)
-    seen = shown.filter(user=user, task__revision=OuterRef("revision"))
-    decided = Decision.objects.filter(user=user, revision=OuterRef("revision"))
-    gold = usable_gold().exclude(user=user).values("revision")
-    fresh = Task.of_posts.filter(wanted, ~Exists(seen), ~Exists(decided), revision__in=gold)
-    task = fresh.select_related("revision__post__decision").order_by("?").first()
+    task = next(iter(_fresh_gold(desk.user, remit=desk.remit, bearables=bearable(desk.user))), None)
     key = task.revision.post.decision if task else None
     return open_check(key, Task.Kind.GOLD, risk=0) if key else None
+
+
+@prepared
+def _fresh_gold(user: User, *, remit: Remit, bearables: Q) -> QuerySet[Task]:
+    """It starts from the few gold posts, and never from all posts or all of a person's work."""
+    this = OuterRef("revision")
+    # The desk hands back the post that it had loaded ahead, unseen.
+    shown = Review.objects.exclude(state=Review.State.RELEASED).filter(task__revision=this)
+    seen, decided = (
+        Exists(rows.alias(by=F("user") + 0).filter(by=user.pk))
+        for rows in (shown, Decision.objects.filter(revision=this))
+    )
+    usable = Exists(usable_gold().exclude(user=user).filter(revision=this))
+    gold = Task.of_posts.filter(usable, revision__in=Gold.objects.values("revision"))
+    fresh = gold.filter(remit.own(user), bearables, ~seen, ~decided)
+    return fresh.select_related("revision__post__decision").order_by("?")[:1]
 
 
 def answer_gold(task: Task, answer: Decision) -> None:

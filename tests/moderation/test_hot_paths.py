@@ -5,13 +5,13 @@ from django.db.models.sql.compiler import SQLCompiler
 
 from moderation.models import User, Wellbeing
 from moderation.review.order import Desk, lock_next
-from tests.helpers import INSULT, store_scores
+from tests.helpers import INSULT, draw, store_scores
 from tests.statements import plans_of
 
 # These stay small, as do the partial indexes.
 MAY_BE_SCANNED = (
     *("controls", "route", "queue", "endpoint", "ruling", "watchterm", "watchedthread"),
-    "annotations_term",
+    *("annotations_term", "moderation_gold"),
     *("to_score", "unscored_tasks", "stale_tasks", "one_open_review"),
 )
 
@@ -24,10 +24,13 @@ def take_in_and_decide(forum, first, id):
 
 @pytest.mark.sqlite
 def test_no_table_that_grows_is_walked_through(forum, first):
+    draw(gold=100, audit=100)
     plans = plans_of(lambda: take_in_and_decide(forum, first, "1"))
     plans = [plan for plan in plans if "inference_deployment" not in plan[0]]
     scans = {step for plan in plans for step in plan if step.startswith("SCAN")}
     assert {step for step in scans if not any(name in step for name in MAY_BE_SCANNED)} == set()
+    # Nor is all of one person's work.
+    assert not [step for plan in plans for step in plan[1:] if step.endswith("(user_id=?)")]
 
 
 def test_the_orm_compiles_nothing_to_take_in_lease_or_decide(forum, first, monkeypatch):
