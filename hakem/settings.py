@@ -268,6 +268,8 @@ CELERY_BEAT_SCHEDULE = {
         "train": 3,
         "follow_levers": 2,
         "watch_backlog": 30,
+        "count_ahead": 30,
+        "index_texts": 10,
         "import_files": 2,
         "sweep_files": 600,
         "apply_retention": 600,

@@ -9,6 +9,7 @@ from django.utils import translation
 from annotations.models import Term
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.versions import install_starter
+from moderation.find.text_index import create_text_index
 from moderation.log.triggers import protect_events
 from moderation.models import Controls, Event, Queue
 from moderation.policy.wording import TERM_DESCRIPTIONS, TERM_NAMES
@@ -29,6 +30,7 @@ def install_defaults() -> None:
     Queue.objects.get_or_create(is_default=True, defaults={"name": "General"})
     Controls.objects.get_or_create(pk=1)
     protect_events()
+    create_text_index()
     with transaction.atomic():
         if starter := install_starter():
             Event.objects.create(kind=Event.Kind.MODEL_DEPLOYED, details={"version": starter.name})

@@ -5,8 +5,11 @@ from celery import Task, shared_task
 from kombu.exceptions import OperationalError
 from kombu.pools import producers
 
+from moderation.datasets.places import note_places
 from moderation.exports.files import delete_unclaimed
 from moderation.exports.worker import build_waiting
+from moderation.figures.keeping import keep_tallies
+from moderation.find.text_index import index_some
 from moderation.imports.uploads import discard_abandoned
 from moderation.privacy.retention import erase_old
 from moderation.privacy.scrubbing import scrub
@@ -60,6 +63,17 @@ def watch_backlog() -> None:
     work_off(close_old)
     send_alerts()
     scrub(is_in_background=True)
+
+
+@shared_task
+def count_ahead() -> None:
+    keep_tallies()
+    note_places()
+
+
+@shared_task
+def index_texts() -> None:
+    work_off(index_some, seconds=2)
 
 
 @shared_task

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import UTC, date, datetime, time
+from datetime import date
 from typing import Any
 
 from django.db.models import Q
 
 from annotations.models import StoredLabel
+from moderation.find.periods import within
+from moderation.find.terms import names_term
 
 ONLY = {
     "corrected": Q(method=StoredLabel.Method.CORRECTED),
@@ -41,17 +43,12 @@ class Filters:
 
     def matching(self, moment: str, language: str, queue: str, collection: str, value: str) -> Q:
         """All but `only`, given the fields that hold each thing."""
-        found = Q()
-        for day, bound, clock in ((self.since, "gte", time.min), (self.until, "lte", time.max)):
-            if day:
-                limit = datetime.combine(date.fromisoformat(day), clock, UTC)
-                found &= Q((f"{moment}__{bound}", limit))
+        since, until = (date.fromisoformat(d) if d else None for d in (self.since, self.until))
+        found = within(since, until, moment)
         names = {language: self.languages, queue: self.queues, collection: self.collections}
         for field, wanted in names.items():
             if wanted:
                 found &= Q((f"{field}__in", wanted))
-        for field, keys in (("categories", self.categories), ("groups", self.groups)):
-            # SQLite cannot look inside a JSON list, so the quoted key is found in its text.
-            each = [(f"{value}__{field}__icontains", f'"{key}"') for key in keys]
-            found &= Q(*each, _connector=Q.OR)
+        for kind, keys in (("categories", self.categories), ("groups", self.groups)):
+            found &= Q(*(names_term(value, kind, key) for key in keys), _connector=Q.OR)
         return found

@@ -1,9 +1,11 @@
 """How far people agree, on the posts that got several opinions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from itertools import combinations
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import combinations, permutations
+from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
@@ -11,46 +13,89 @@ from annotations import agreement
 from annotations.agreement import Pairs, Spans
 from annotations.label import Label
 from annotations.models import Term
-from moderation.figures.scope import Scope
+from moderation.figures.scope import Period, Scope
 from moderation.figures.tables import Cell, Column, Table
+from moderation.figures.tallies import Facts, Topic, key, parts_of
+from moderation.find.periods import within
 from moderation.supervision.votes import standing_votes
 
 RELAXATIONS = (0.9, 0.5)
 
-Marked = tuple[Spans, Spans, int]  # by two people, and the length of the text
+Tallied = defaultdict[str, Counter[Any]]  # by the first part of a key, then the rest
+
+
+def _facts(period: Period) -> Facts:
+    """A post's votes all count on the day of its last."""
+    later = standing_votes().filter(revision=OuterRef("revision"), pk__gt=OuterRef("pk"))
+    last_votes = standing_votes().exclude(Exists(later))
+    voted_on = standing_votes().filter(within(period.first_day, period.last_day))
+    votes = standing_votes().filter(revision__in=voted_on.values("revision"))
+    posts = defaultdict(list)
+    for revision, value in votes.values_list("revision", "value"):
+        posts[revision].append(Label.from_json(value))
+    for place, revision, length in period.rows(last_votes, "revision", Length("revision__text")):
+        for name, amount in (*_answers(posts[revision]), *_marks(posts[revision], length)):
+            yield place, name, amount
+
+
+def _answers(labels: Sequence[Label]) -> Iterator[tuple[str, int]]:
+    """For each question, the answers that were given together."""
+    named = [
+        each.categories or ()
+        for each in labels
+        if each.categories is not None or each.offensive is False
+    ]
+    questions: dict[str, Sequence[object]] = {
+        "verdict": [each.verdict for each in labels],
+        "hate": [each.hate for each in labels],
+        "intensity": [each.intensity or None for each in labels],
+        # One question for all, since a category that is added later counts as not named.
+        "categories": [" ".join(each) for each in named],
+    }
+    for question, answers in questions.items():
+        if len(given := sorted(str(each) for each in answers if each is not None)) > 1:
+            yield key(question, *given), 1
+
+
+def _marks(labels: Sequence[Label], length: int) -> Iterator[tuple[str, int]]:
+    for one, other in combinations(map(_spans, labels), 2):
+        if not length or one is None or other is None:
+            continue
+        markings = [(one, other), *(agreement.relax(one, other, least) for least in RELAXATIONS)]
+        for level, marking in enumerate(markings):
+            for pair, characters in agreement.character_pairs(*marking, length).items():
+                yield key(f"characters{level}", *pair), characters
+        for category in {span.category for span in (*one, *other)}:
+            yield key("marked", category), 1
+        yield key("marked", ""), bool(one or other)
+
+
+AGREEMENT = Topic("agreement", _facts)
 
 
 def agreement_tables(scope: Scope) -> list[Table]:
-    votes = scope.decisions(standing_votes()).annotate(length=Length("revision__text"))
-    posts: defaultdict[tuple[int, int], list[Label]] = defaultdict(list)
-    for revision, length, value in votes.values_list("revision", "length", "value"):
-        posts[revision, length].append(Label.from_json(value))
-    marked = [
-        (one, other, length)
-        for (_revision, length), labels in posts.items()
-        for one, other in combinations(map(_spans, labels), 2)
-        if length and one is not None and other is not None
-    ]
+    counts: Tallied = defaultdict(Counter)
+    for each, count in AGREEMENT.total(scope).items():
+        name, *parts = parts_of(each)
+        counts[name][tuple(parts)] = count
     categories = list(Term.objects.filter(kind=Term.Kind.CATEGORY))
-    return [_alphas(list(posts.values()), categories), _characters(marked, categories)]
+    return [_alphas(counts, categories), _characters(counts, categories)]
 
 
-def _alphas(posts: Sequence[Sequence[Label]], categories: Sequence[Term]) -> Table:
+def _alphas(counts: Tallied, categories: Sequence[Term]) -> Table:
     def row(
         name: str,
-        answer: Callable[[Label], Hashable],
+        question: str,
+        read: Callable[[str], Hashable] = str,
         distance: Callable[..., float] = agreement.nominal,
     ) -> list[Cell]:
-        units = [[a for each in labels if (a := answer(each)) is not None] for labels in posts]
-        counted = sum(len(unit) > 1 for unit in units)
-        return [name, counted, agreement.krippendorff_alpha(units, distance)]
+        units: Counter[Sequence[Hashable]] = Counter()
+        for answers, count in counts[question].items():
+            units[tuple(map(read, answers))] += count
+        return [name, units.total(), alpha(units, distance)]
 
-    def names(term: Term) -> Callable[[Label], bool | None]:
-        return lambda label: (
-            term.key in (label.categories or ())
-            if label.categories is not None or label.offensive is False
-            else None
-        )
+    def names(term: Term) -> Callable[[str], bool]:
+        return lambda named: term.key in named.split()
 
     return Table(
         "alpha",
@@ -58,25 +103,34 @@ def _alphas(posts: Sequence[Sequence[Label]], categories: Sequence[Term]) -> Tab
         _("1 is full agreement, and 0 is what chance would give."),
         [Column("answer", ""), Column("posts", _("Posts")), Column("alpha", _("Alpha"))],
         [
-            row(_("Verdict"), lambda label: label.verdict),
-            row(_("Hate"), lambda label: label.hate),
-            row(_("Intensity"), lambda label: label.intensity or None, agreement.interval),
-            *(row(term.name, names(term)) for term in categories),
+            row(_("Verdict"), "verdict"),
+            row(_("Hate"), "hate"),
+            row(_("Intensity"), "intensity", int, agreement.interval),
+            *(row(term.name, "categories", names(term)) for term in categories),
         ],
     )
 
 
-def _characters(marked: Sequence[Marked], categories: Sequence[Term]) -> Table:
-    exact: Pairs = Counter()
-    relaxed: list[Pairs] = [Counter() for _least in RELAXATIONS]
-    for one, other, length in marked:
-        exact.update(agreement.character_pairs(one, other, length))
-        for least, pairs in zip(RELAXATIONS, relaxed, strict=True):
-            pairs.update(agreement.character_pairs(*agreement.relax(one, other, least), length))
+def alpha(units: Counter[Sequence[Hashable]], distance: Callable[..., float]) -> float | None:
+    """Krippendorff's, from how many posts had each set of answers, however many that is."""
+    together: defaultdict[tuple[Hashable, ...], float] = defaultdict(float)
+    totals: Counter[Hashable] = Counter()
+    for answers, count in units.items():
+        for answer in answers:
+            totals[answer] += count
+        for two in permutations(answers, 2):
+            together[two] += count / (len(answers) - 1)
+    observed = sum(weight * distance(*two) for two, weight in together.items())
+    expected = sum(totals[a] * totals[b] * distance(a, b) for a, b in permutations(totals, 2))
+    return 1 - observed * (totals.total() - 1) / expected if expected else None
 
-    def row(name: str, key: str | None) -> list[Cell]:
-        own = [agreement.only(key, pairs) if key else pairs for pairs in (exact, *relaxed)]
-        count = sum(any(key in (None, s.category) for s in (*a, *b)) for a, b, _length in marked)
+
+def _characters(counts: Tallied, categories: Sequence[Term]) -> Table:
+    levels: list[Pairs] = [counts[f"characters{level}"] for level in range(1 + len(RELAXATIONS))]
+
+    def row(name: str, category: str) -> list[Cell]:
+        own = [agreement.only(category, pairs) if category else pairs for pairs in levels]
+        count = counts["marked"][(category,)]
         return [name, count, agreement.marked_f1(own[0]), *map(agreement.cohen_kappa, own)]
 
     return Table(
@@ -90,7 +144,7 @@ def _characters(marked: Sequence[Marked], categories: Sequence[Term]) -> Table:
             Column("kappa", _("Kappa")),
             *(Column(f"kappa_iou_{least}", f"{_('Kappa')} · IoU {least}") for least in RELAXATIONS),
         ],
-        [row(_("All"), None), *(row(term.name, term.key) for term in categories)],
+        [row(_("All"), ""), *(row(term.name, term.key) for term in categories)],
     )
 
 

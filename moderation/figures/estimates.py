@@ -32,9 +32,9 @@ def wilson(rate: float, size: float) -> tuple[float, float]:
     return max(0, (middle - margin) / scale), min(1, (middle + margin) / scale)
 
 
-def mean(total: int, values: float | None, squares: float | None) -> Estimate | None:
+def mean(total: int, values: float, squares: float) -> Estimate | None:
     """Of positive values, from their sum and the sum of their squares, with Student's interval."""
-    if total < 2 or values is None or squares is None:
+    if total < 2:
         return None
     middle = values / total
     variance = max(0, squares - total * middle**2) / (total - 1)

@@ -1,18 +1,20 @@
 """The live model against people."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from heapq import nlargest
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.label import VERDICTS
 from annotations.models import StoredLabel, Term
-from inference.versions import served_by, serving
+from inference.versions import serving
 from moderation.figures.estimates import share
 from moderation.figures.people import own_answers
-from moderation.figures.scope import Scope
+from moderation.figures.scope import Period, Scope
 from moderation.figures.tables import Cell, Column, Table
+from moderation.figures.tallies import Facts, Topic, key, parts_of
 from moderation.models import Decision
 from moderation.models.work import verdict_in
 from moderation.policy.wording import LANGUAGE_NAMES, VERDICT_NAMES
@@ -22,43 +24,72 @@ from moderation.wellbeing.exposure import mentioned_subjects, subject
 Method = StoredLabel.Method
 
 # Finding the groups that a post names takes a pass over its text.
-MOST_READ = 5000
-VERDICTS_OF = {"people": verdict_in("value"), "model": verdict_in("revision__prediction__value")}
+MOST_READ_A_DAY = 1000
 FLAGGED = {"hate": ("hate",), "abuse": ("hate", "offensive")}
 
-Counts = Counter[tuple[str, str, str]]  # by language, people's verdict and the model's
+Counts = Counter[tuple[str, str, str]]  # by language, people's verdict or a group, and the model's
+
+
+def _facts(period: Period) -> Facts:
+    """Each key is a sample, a language and a version, then two things that are set side by side."""
+    shared = "revision__prediction__version", "people", "model", "revision__post__blind"
+    read = upheld().filter(superseded_by=None, ruling=None, lead=None).exclude(method="")
+    rows = period.rows(_beside_model(read), *shared, "prediction", "revision__text", "id")
+    harmless = defaultdict(list)
+    for place, version, people, own, is_drawn, shown, text, pk in rows:
+        for sample in ("all", "random") if is_drawn and not shown else ("all",):
+            yield place, key(sample, place.language, version, people, own), 1
+            if people == "none":
+                harmless[place.day, sample].append((pk, place, version, own, text))
+    for (_day, sample), posts in harmless.items():
+        for _pk, place, version, own, text in nlargest(MOST_READ_A_DAY, posts):
+            for named in ("", *mentioned_subjects(text, place.language)):
+                yield place, key(f"harmless-{sample}", place.language, version, named, own), 1
+
+    answers = period.rows(_beside_model(own_answers()), *shared, "method")
+    for place, version, people, own, is_drawn, method in answers:
+        if method in (Method.ACCEPTED, Method.CORRECTED):
+            yield place, key("shown", place.language, version, people, own), 1
+        elif is_drawn and method == Method.BLIND:
+            yield place, key("hidden", place.language, version, people, own), 1
+
+
+MODEL = Topic("model", _facts)
 
 
 def model(scope: Scope) -> list[Table]:
-    read = upheld().filter(superseded_by=None, ruling=None, lead=None).exclude(method="")
-    decided = _beside_model(scope.decisions(read))
-    blind = decided.filter(revision__post__blind=True, prediction=None)
+    live = {language: str(version.pk) for language, version in serving().items()}
+    counts: defaultdict[str, Counts] = defaultdict(Counter)
+    for each, count in MODEL.total(scope).items():
+        sample, language, version, people, own = parts_of(each)
+        if live[language] == version:
+            counts[sample][language, people, own] = count
     samples = (
         (
             "random",
             _("Blind checks"),
-            blind,
             _("Drawn at random and judged without the model, so these figures are unbiased."),
         ),
         (
             "all",
             _("All reviewed posts"),
-            decided,
             _("These are mostly the riskiest posts, and seeing the prediction flatters it."),
         ),
     )
     tables = []
-    for key, title, decisions, note in samples:
-        rows = decisions.values_list("revision__language", "people", "model").annotate(Count("id"))
-        counts: Counts = Counter({(language, people, own): n for language, people, own, n in rows})
-        tables += [_confusion(key, title, note, counts), _by_language(key, title, counts)]
-    return [*tables, _following(scope), _false_alarms(blind, decided)]
+    for sample, title, note in samples:
+        found = counts[sample]
+        tables += [_confusion(sample, title, note, found), _by_language(sample, title, found)]
+    following = _following(counts["hidden"], counts["shown"])
+    return [*tables, following, _false_alarms(counts["harmless-random"], counts["harmless-all"])]
 
 
 def _beside_model(decisions: QuerySet[Decision]) -> QuerySet[Any]:
     """Not those that began as a language model's, which would measure how the two agree."""
-    is_live = served_by(serving(), "revision__language", "revision__prediction__version")
-    return decisions.filter(is_live, suggestion=None).annotate(**VERDICTS_OF)
+    scored = decisions.filter(suggestion=None, revision__prediction__isnull=False)
+    return scored.annotate(
+        people=verdict_in("value"), model=verdict_in("revision__prediction__value")
+    )
 
 
 def _total(counts: Counts, languages: Any, people: Any, predicted: Any) -> int:
@@ -67,7 +98,7 @@ def _total(counts: Counts, languages: Any, people: Any, predicted: Any) -> int:
     )
 
 
-def _confusion(key: str, title: str, note: str, counts: Counts) -> Table:
+def _confusion(sample: str, title: str, note: str, counts: Counts) -> Table:
     columns = [Column(f"model_{v}", f"{_('Model')}: {VERDICT_NAMES[v]}") for v in VERDICTS]
     rows: list[list[Cell]] = [
         [
@@ -77,11 +108,16 @@ def _confusion(key: str, title: str, note: str, counts: Counts) -> Table:
         for people in VERDICTS
     ]
     return Table(
-        f"confusion-{key}", title, note, [Column("people", _("People")), *columns], rows, "matrix"
+        f"confusion-{sample}",
+        title,
+        note,
+        [Column("people", _("People")), *columns],
+        rows,
+        "matrix",
     )
 
 
-def _by_language(key: str, title: str, counts: Counts) -> Table:
+def _by_language(sample: str, title: str, counts: Counts) -> Table:
     rows: list[list[Cell]] = []
     for language, name in LANGUAGE_NAMES.items():
         if _total(counts, [language], VERDICTS, VERDICTS):
@@ -98,19 +134,18 @@ def _by_language(key: str, title: str, counts: Counts) -> Table:
         Column("abuse_recall", _("Any abuse: recall"), True),
     ]
     note = _("Precision is how often its flag was right. Recall is how much it found.")
-    return Table(f"languages-{key}", f"{title} · {_('Language')}", note, columns, rows)
+    return Table(f"languages-{sample}", f"{title} · {_('Language')}", note, columns, rows)
 
 
-def _following(scope: Scope) -> Table:
-    answers = _beside_model(scope.decisions(own_answers()))
-    hidden = answers.filter(revision__post__blind=True, method=Method.BLIND)
-    shown = answers.filter(method__in=(Method.ACCEPTED, Method.CORRECTED))
-    rows: list[list[Cell]] = [[str(VERDICT_NAMES[verdict])] for verdict in VERDICTS]
-    for sample in (hidden, shown):
-        counted = sample.values_list("people", "model").annotate(Count("id"))
-        counts = Counter({(people, own): n for people, own, n in counted})
-        for row, verdict in zip(rows, VERDICTS, strict=True):
-            row.append(share(counts[verdict, verdict], sum(counts[v, verdict] for v in VERDICTS)))
+def _following(hidden: Counts, shown: Counts) -> Table:
+    def followed(counts: Counts, verdict: str) -> Cell:
+        same = _total(counts, LANGUAGE_NAMES, [verdict], [verdict])
+        return share(same, _total(counts, LANGUAGE_NAMES, VERDICTS, [verdict]))
+
+    rows: list[list[Cell]] = [
+        [str(VERDICT_NAMES[each]), followed(hidden, each), followed(shown, each)]
+        for each in VERDICTS
+    ]
     return Table(
         "following",
         _("Do people just follow the model?"),
@@ -124,34 +159,34 @@ def _following(scope: Scope) -> Table:
     )
 
 
-def _false_alarms(blind: QuerySet[Any], decided: QuerySet[Any]) -> Table:
+def _false_alarms(blind: Counts, decided: Counts) -> Table:
     groups = Term.objects.filter(kind=Term.Kind.GROUP)
     names = {"": _("All")} | {subject(term.kind, term.key): term.name for term in groups}
     samples = [_flagged_by_subject(blind), _flagged_by_subject(decided)]
     return Table(
         "false-alarms",
         _("False alarms"),
-        _("Flagged among the newest 5,000 posts that people found harmless, by whom they name."),
+        _("Flagged among posts that people found harmless, up to 1,000 a day, by whom they name."),
         [
             Column("group", _("Groups")),
             Column("blind", _("Blind checks"), True),
             Column("reviewed", _("All reviewed posts"), True),
         ],
         [
-            [name, *(sample.get(key) for sample in samples)]
-            for key, name in names.items()
-            if any(key in sample for sample in samples)
+            [name, *(sample.get(group) for sample in samples)]
+            for group, name in names.items()
+            if any(group in sample for sample in samples)
         ],
     )
 
 
-def _flagged_by_subject(decisions: QuerySet[Any]) -> dict[str, Cell]:
-    harmless = decisions.filter(people="none").order_by("-id")
-    named: Counter[str] = Counter()
-    flagged: Counter[str] = Counter()
-    rows = harmless.values_list("revision__text", "revision__language", "model")
-    for text, language, verdict in rows[:MOST_READ]:
-        subjects = {"", *mentioned_subjects(text, language)}
-        named.update(subjects)
-        flagged.update(subjects if verdict != "none" else ())
-    return {key: share(flagged[key], count) for key, count in named.items()}
+def _flagged_by_subject(counts: Counts) -> dict[str, Cell]:
+    return {
+        named: share(
+            *(
+                _total(counts, LANGUAGE_NAMES, [named], each)
+                for each in (FLAGGED["abuse"], VERDICTS)
+            )
+        )
+        for named in {named for _language, named, _verdict in counts}
+    }

@@ -1,17 +1,19 @@
 """How each person is doing."""
 
-from typing import Any
+from collections import defaultdict
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.models import StoredLabel
 from moderation.figures.estimates import mean, share
-from moderation.figures.scope import Scope
+from moderation.figures.gold import counted_answers
+from moderation.figures.scope import Period, Scope
 from moderation.figures.tables import Cell, Column, Table
+from moderation.figures.tallies import Counts, Facts, Topic, key, no_counts, parts_of
 from moderation.models import Decision, Review, User
 from moderation.supervision.audits import standing_audits
-from moderation.supervision.gold import IS_RIGHT, gold_answers
+from moderation.supervision.gold import IS_RIGHT
 
 Method = StoredLabel.Method
 
@@ -24,34 +26,50 @@ def own_answers() -> QuerySet[Decision]:
     )
 
 
+def _facts(period: Period) -> Facts:
+    for place, user, method, seconds in period.rows(own_answers(), "user", "method", "seconds"):
+        yield place, key(user, "decisions"), 1
+        yield place, key(user, method), 1
+        if seconds is not None:
+            yield place, key(user, "timed"), 1
+            yield place, key(user, "spent"), seconds
+            yield place, key(user, "squares"), seconds**2
+
+    marked = ExpressionWrapper(IS_RIGHT, BooleanField())
+    for place, user, is_right in period.rows(counted_answers(), "user", marked):
+        yield place, key(user, "gold"), 1
+        yield place, key(user, "right"), bool(is_right)
+
+    audits = standing_audits().filter(decision=OuterRef("pk"))
+    alone = Decision.objects.exclude(user=None).exclude(method=Method.MAJORITY)
+    findings = Exists(audits.filter(drawn=True)), Exists(audits.exclude(result=None))
+    audited = period.rows(alone.filter(Exists(audits)), "user", *findings)
+    for place, user, is_drawn, is_overturned in audited:
+        chosen = "drawn" if is_drawn else "picked"
+        yield place, key(user, chosen), 1
+        yield place, key(user, f"{chosen}_overturned"), is_overturned
+
+
+PEOPLE = Topic("people", _facts)
+
+
 def people(scope: Scope) -> list[Table]:
-    work = _by_person(
-        scope.decisions(own_answers()),
-        decisions=Count("id"),
-        timed=Count("seconds"),
-        spent=Sum("seconds"),
-        squares=Sum(F("seconds") * F("seconds")),
-        accepted=Count("id", filter=Q(method=Method.ACCEPTED)),
-        corrected=Count("id", filter=Q(method=Method.CORRECTED)),
-    )
-    gold = _by_person(
-        scope.decisions(gold_answers()), right=Count("id", filter=IS_RIGHT), total=Count("id")
-    )
-    audited = _audits(scope)
+    counts: defaultdict[int, Counts] = defaultdict(no_counts)
+    for each, amount in PEOPLE.total(scope).items():
+        user, name = parts_of(each)
+        counts[int(user)][name] = amount
     rows: list[list[Cell]] = []
-    for person in User.objects.filter(pk__in=work | gold | audited).order_by("username"):
-        own, golden = work.get(person.pk, {}), gold.get(person.pk, {})
-        accepted, audits = own.get("accepted", 0), audited.get(person.pk, [])
-        drawn = [overturned for is_drawn, overturned in audits if is_drawn]
+    for person in User.objects.filter(pk__in=counts).order_by("username"):
+        own = counts[person.pk]
         rows.append(
             [
                 person.username,
-                own.get("decisions", 0),
-                mean(own.get("timed", 0), own.get("spent"), own.get("squares")),
-                share(accepted, accepted + own.get("corrected", 0)),
-                share(sum(drawn), len(drawn)),
-                sum(overturned for is_drawn, overturned in audits if not is_drawn),
-                share(golden.get("right", 0), golden.get("total", 0)),
+                own["decisions"],
+                mean(own["timed"], own["spent"], own["squares"]),
+                share(own[Method.ACCEPTED], own[Method.ACCEPTED] + own[Method.CORRECTED]),
+                share(own["drawn_overturned"], own["drawn"]),
+                own["picked_overturned"],
+                share(own["right"], own["gold"]),
             ]
         )
     columns = [
@@ -68,19 +86,3 @@ def people(scope: Scope) -> list[Table]:
         " intervals overlap widely, the difference may be chance."
     )
     return [Table("people", _("People"), note, columns, rows)]
-
-
-def _by_person(decisions: QuerySet[Decision], /, **figures: Any) -> dict[int, Any]:
-    return {row["user"]: row for row in decisions.values("user").annotate(**figures).order_by()}
-
-
-def _audits(scope: Scope) -> dict[int, list[tuple[bool, bool]]]:
-    """For each audited decision of each person: whether it was drawn, and whether overturned."""
-    alone = Decision.objects.exclude(user=None).exclude(method=Method.MAJORITY)
-    audits = standing_audits().filter(decision__in=scope.decisions(alone))
-    found: dict[int, list[tuple[bool, bool]]] = {}
-    for _decision, user, drawn, overturned in audits.values_list(
-        "decision", "decision__user"
-    ).annotate(at_random=Count("id", filter=Q(drawn=True)), overturned=Count("result")):
-        found.setdefault(user, []).append((drawn > 0, overturned > 0))
-    return found

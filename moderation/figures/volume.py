@@ -1,48 +1,58 @@
 """How many posts came, what became of them, and how long they waited."""
 
-from collections import Counter, defaultdict
-from datetime import date
+from dataclasses import replace
+from math import floor, log
 
 import numpy as np
-from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from moderation.figures.scope import Scope
+from moderation.figures.scope import Period, Scope, posts
 from moderation.figures.tables import Cell, Column, Table
-from moderation.find.periods import start_of
+from moderation.figures.tallies import Counts, Facts, Topic, key, parts_of
+from moderation.find.periods import EARLIEST
 from moderation.models import Task
 
 MOST_SPELLS = 62
-IS_OPEN = Q(state__in=(Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED))
 FATES = (Task.State.DONE, Task.State.AUTOMATED, Task.State.UNREVIEWED)
+# Waits that are within this factor of each other may be taken as their mean.
+BAND = 1.04
+
+
+def _flow(period: Period) -> Facts:
+    # A post that was erased while it waited is in none of the figures.
+    for (place,) in period.rows(posts().filter(state__in=(*Task.OPEN, *FATES))):
+        yield place, "received", 1
+    for place, fate in period.rows(posts().filter(state__in=FATES), "state", by="closed_at"):
+        yield place, fate, 1
+
+
+def _waits(period: Period) -> Facts:
+    done = posts().filter(state=Task.State.DONE)
+    for place, created, closed in period.rows(done, "created_at", "closed_at", by="closed_at"):
+        for name, amount in banded((closed - created).total_seconds() / 60):
+            yield place, name, amount
+
+
+def banded(minutes: float) -> list[tuple[str, float]]:
+    band = floor(log(max(minutes, 0.05), BAND))
+    return [(key("posts", band), 1), (key("minutes", band), minutes)]
+
+
+FLOW, WAITS = Topic("flow", _flow), Topic("waits", _waits)
 
 
 def volume(scope: Scope) -> list[Table]:
-    spell_of, zone = scope.spells(MOST_SPELLS), timezone.get_current_timezone()
-    spells, start = sorted(set(spell_of.values())), start_of(scope.first_day)
-    came: Counter[date | None] = Counter()
-    left: Counter[tuple[date | None, str]] = Counter()
-    minutes: defaultdict[date | None, list[float]] = defaultdict(list)
-    backlog = 0
-    # A post that was erased while it waited is in none of the figures.
-    tasks = scope.tasks().filter(IS_OPEN | Q(state__in=FATES, closed_at__gte=start))
-    for state, created, closed in tasks.values_list("state", "created_at", "closed_at").iterator():
-        backlog += created < start
-        came[spell_of.get(created.astimezone(zone).date())] += 1
-        if closed and state in FATES:
-            spell = spell_of.get(closed.astimezone(zone).date())
-            left[spell, state] += 1
-            if state == Task.State.DONE:
-                minutes[spell].append((closed - created).total_seconds() / 60)
-
+    spell_of = scope.spells(MOST_SPELLS)
+    spells = sorted(set(spell_of.values()))
+    moved = FLOW.by_spell(replace(scope, first_day=EARLIEST), spell_of)
+    waits = WAITS.by_spell(scope, spell_of)
     flow: list[list[Cell]] = [
-        [spell, came[spell], *(left[spell, fate] for fate in FATES)] for spell in spells
+        [spell, *(moved[spell][name] for name in ("received", *FATES))] for spell in spells
     ]
-    backlogs: list[list[Cell]] = []
-    for spell in spells:
-        backlog += came[spell] - sum(left[spell, fate] for fate in FATES)
-        backlogs.append([spell, backlog])
+    backlog = _growth(moved[None])
+    backlogs: list[list[Cell]] = [
+        [spell, backlog := backlog + _growth(moved[spell])] for spell in spells
+    ]
     day = Column("date", _("Date"))
     return [
         Table(
@@ -70,14 +80,14 @@ def volume(scope: Scope) -> list[Table]:
         # Apart, since the slowest tenth would flatten the median's line.
         *(
             Table(
-                key,
+                slug,
                 _("Time to decision, in minutes"),
                 note,
                 [day, Column("minutes", name)],
-                [[spell, _within(percent, minutes[spell])] for spell in spells],
+                [[spell, _within(percent, waits[spell])] for spell in spells],
                 "lines",
             )
-            for key, percent, name, note in (
+            for slug, percent, name, note in (
                 (
                     "median-time",
                     50,
@@ -90,5 +100,14 @@ def volume(scope: Scope) -> list[Table]:
     ]
 
 
-def _within(percent: int, minutes: list[float]) -> float | None:
-    return round(float(np.percentile(minutes, percent)), 1) if minutes else None
+def _growth(moved: Counts) -> int:
+    return int(moved["received"] - sum(moved[fate] for fate in FATES))
+
+
+def _within(percent: int, waits: Counts) -> float | None:
+    bands = sorted({int(parts_of(name)[1]) for name in waits})
+    if not bands:
+        return None
+    counts = np.array([waits[key("posts", band)] for band in bands])
+    means = np.array([waits[key("minutes", band)] for band in bands]) / counts
+    return round(float(np.percentile(means.repeat(counts), percent)), 1)

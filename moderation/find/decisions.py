@@ -6,7 +6,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.models import StoredLabel
 from moderation.find.periods import within
-from moderation.intake.folding import fold
+from moderation.find.search import search
+from moderation.find.terms import names_term
 from moderation.models import Audit, Decision, Queue, User
 from moderation.review.outcomes import upheld
 from moderation.supervision.audits import made_by, standing_audits
@@ -23,16 +24,16 @@ def find_decisions(
     outcome: str = "",
     made: str = "",
     audit: str = "",
-) -> QuerySet[Decision]:
-    """The newest first. A blank filter matches everything. An outcome is a verdict or an action."""
+) -> tuple[QuerySet[Decision], bool]:
+    """As `find_posts` does for posts. An outcome is a verdict or an action."""
+    has_text, is_by_index = search(q)
     audits = standing_audits().filter(decision=OuterRef("pk"))
     filters = (
-        q and Q(revision__folded__contains=fold(q) or q),
+        has_text,
         person and made_by(person),
         within(first_day, last_day),
         queue and Q(queue=queue),
-        # SQLite has no lookup for a member of a JSON list, but keys are slugs.
-        category and Q(value__categories__icontains=f'"{category}"'),
+        category and names_term("value", "categories", category),
         outcome and Q(value__verdict=outcome) | Q(action=outcome),
         made and (Q(method=made) if made in StoredLabel.Method.values else Q(user=None)),
         audit
@@ -42,4 +43,4 @@ def find_decisions(
             else ~Exists(audits)
         ),
     )
-    return upheld().filter(*filter(None, filters)).order_by("-id")
+    return upheld().filter(*filter(None, filters)).order_by("-id"), is_by_index

@@ -1,10 +1,11 @@
 """Take back everything that a bulk decision, a rule or a model version did."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Case, OuterRef, QuerySet, When
 from django.utils import timezone
 
 from moderation.capacity.rulings import end_rulings
+from moderation.find.counting import CountUpTo
 from moderation.models import Event, Ruling, Task, User
 from moderation.models.work import IS_CURRENT, IS_PRESENT
 from moderation.review.outcomes import lock_tasks, refresh_labels
@@ -30,10 +31,25 @@ def reverse(rulings: QuerySet[Ruling], *, by: User) -> None:
 
 def standing(ruling: Ruling) -> QuerySet[Task]:
     """The tasks of the posts whose outcome is still this ruling's."""
-    tasks = Task.of_posts.filter(IS_CURRENT, IS_PRESENT)
-    if ruling.kind == Ruling.Kind.CLOSE:
-        return tasks.filter(ruling=ruling, state=Task.State.UNREVIEWED)
-    return tasks.filter(revision__post__decision__ruling=ruling)
+    return (_closed_by if ruling.kind == Ruling.Kind.CLOSE else _decided_by)(ruling)
+
+
+def count_standing(most: int) -> Case:
+    """An annotation for rulings."""
+    closed, decided = (CountUpTo(by(OuterRef("pk")), most) for by in (_closed_by, _decided_by))
+    return Case(
+        When(reversed_at__isnull=False, is_reversing=False, then=0),
+        When(kind=Ruling.Kind.CLOSE, then=closed),
+        default=decided,
+    )
+
+
+def _closed_by(ruling: Ruling | OuterRef) -> QuerySet[Task]:
+    return Task.of_posts.filter(IS_CURRENT, IS_PRESENT, ruling=ruling, state=Task.State.UNREVIEWED)
+
+
+def _decided_by(ruling: Ruling | OuterRef) -> QuerySet[Task]:
+    return Task.of_posts.filter(IS_CURRENT, IS_PRESENT, revision__post__decision__ruling=ruling)
 
 
 def reverse_some() -> bool:

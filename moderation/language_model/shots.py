@@ -11,6 +11,7 @@ from annotations.label import Label
 from annotations.models import StoredLabel, Term
 from annotations.splits import TRAIN
 from inference.language_model.writing import LONGEST_POST
+from moderation.find.terms import names_term
 
 MOST_SHOTS = 12
 WRITING_SHOTS, DRAWN_FROM = 5, 200
@@ -31,8 +32,7 @@ def labelled_shots(language: str, count: int) -> list[tuple[str, Label]]:
 
 def shots_of(term: Term, language: str) -> list[str]:
     """Others each time, or every batch would read alike."""
-    # SQLite cannot look inside a JSON list, so the quoted key is found in its text.
-    own = _showable(language).filter(**{f"value__{term.kind}__icontains": f'"{term.key}"'})
+    own = _showable(language).filter(names_term("value", term.kind, term.key))
     texts = list(set(own.values_list("example__text", flat=True)[:DRAWN_FROM]))
     return sample(texts, min(WRITING_SHOTS, len(texts)))
 

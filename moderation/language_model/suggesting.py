@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotations.label import TERM_FIELDS, Label
@@ -28,17 +28,19 @@ def next_to_suggest() -> Revision | None:
         return None
     is_asked = Q(revision__suggestion__retry_at__gt=timezone.now())
     is_asked |= Q(revision__suggestion__value__isnull=False)
+    shown = Task.objects.filter(
+        IS_PRESENT,
+        state=Task.State.WAITING,
+        kind=Task.Kind.REVIEW,
+        queue__in=queues,
+        revision__state=Revision.State.SCORED,
+        revision__post__blind=False,
+    )
+    shown = shown.exclude(reason__in=Task.MEASURING).exclude(language=OTHER)
+    # By its copies, and not among all that were asked, which would read the whole queue.
+    asked = Exists(shown.filter(is_asked, copy_key=OuterRef("copy_key")))
     for line in (Task.Line.LIVE, Task.Line.COLLECTION):
-        waiting = riskiest_first(line).filter(
-            IS_PRESENT,
-            queue__in=queues,
-            kind=Task.Kind.REVIEW,
-            revision__state=Revision.State.SCORED,
-            revision__post__blind=False,
-        )
-        shown = waiting.exclude(reason__in=Task.MEASURING).exclude(language=OTHER)
-        unasked = shown.exclude(copy_key__in=shown.filter(is_asked).values("copy_key"))
-        if task := unasked.select_related("revision").first():
+        if task := (riskiest_first(line) & shown).exclude(asked).select_related("revision").first():
             return task.revision
     return None
 

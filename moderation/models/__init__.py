@@ -7,6 +7,7 @@ from moderation.models.people import Key, Role, Source, User, Wellbeing
 from moderation.models.posts import Post, Prediction, Report, Revision
 from moderation.models.queues import Action, Queue, Route
 from moderation.models.supervision import Appeal, Audit, Gold
+from moderation.models.tallies import Bookmark, CountedDay, Tally
 from moderation.models.training import Difference, Doubt, LabelSweep, Run
 from moderation.models.watches import WatchedThread, WatchTerm
 from moderation.models.webhooks import Delivery, Endpoint, Feed, Outbox
@@ -18,8 +19,10 @@ __all__ = [
     "Appeal",
     "Audit",
     "BadRow",
+    "Bookmark",
     "Commission",
     "Controls",
+    "CountedDay",
     "Decision",
     "Delivery",
     "Difference",
@@ -49,6 +52,7 @@ __all__ = [
     "Suggestion",
     "Survey",
     "SurveyPost",
+    "Tally",
     "Task",
     "User",
     "WatchTerm",

@@ -75,7 +75,7 @@ class Doubt(models.Model):
     """A stored label that a model confidently contradicts."""
 
     label = models.OneToOneField(StoredLabel, models.CASCADE, related_name="doubt")
-    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+")
+    version = models.ForeignKey(ModelVersion, models.CASCADE, db_index=False, related_name="+")
     prediction = models.JSONField()
     confidence = models.FloatField(db_index=True)
     is_dismissed = models.BooleanField(default=False)

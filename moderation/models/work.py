@@ -26,6 +26,11 @@ IS_PRESENT = Q(revision__post__erased_at=None, revision__post__withdrawn_at=None
 IS_LIVE = Q(queue__collection=None)
 
 
+# Only a query with this very filter can use its index, so the desk is never led to it.
+# SQLite would not see that two lists of states are the same.
+IS_IN_BACKLOG = (Q(state="unscored") | Q(state="waiting")) & ~Q(line="audit")
+
+
 def verdict_in(field: str) -> Cast:
     """Of a label in a JSON field. Without the cast, SQLite would compare it as JSON."""
     return Cast(KeyTextTransform("verdict", field), models.TextField())
@@ -89,6 +94,7 @@ class Task(models.Model):
         REPORTED = "reported"
         SPOT_CHECK = "spot_check"
 
+    OPEN = (State.UNSCORED, State.WAITING, State.LEASED)
     MEASURING = (Reason.DRAWN, Reason.SURVEY, Reason.SPOT_CHECK)  # they test the site's own model
 
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="tasks")
@@ -137,7 +143,17 @@ class Task(models.Model):
             ),
             models.Index(fields=("id",), condition=Q(state="unscored"), name="unscored_tasks"),
             where_set("subject", "checks"),
-            where_set("ruling", "ruled_tasks"),
+            models.Index(
+                fields=("ruling", "state", "reason"),
+                condition=Q(ruling__isnull=False),
+                name="ruled_tasks",
+            ),
+            where_set("closed_at", "closed_tasks"),
+            models.Index(
+                fields=("queue", "line", "language", "queued_at", "state"),
+                condition=IS_IN_BACKLOG,
+                name="backlog",
+            ),
             models.Index(fields=("id",), condition=Q(stale=True), name="stale_tasks"),
             models.Index(fields=("-risk", "id"), condition=Q(outdated=True), name="to_rescore"),
             models.Index(

@@ -47,7 +47,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "is_language_model_failing": is_failing(),
         "is_empty": not Post.objects.exists(),
-        "has_samples": Post.objects.filter(source__kind=Source.Kind.SAMPLES).exists(),
+        "has_samples": Source.objects.filter(kind=Source.Kind.SAMPLES).exists(),
     }
     return render(request, "home.html", context | _figures())
 

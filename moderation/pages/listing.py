@@ -1,17 +1,18 @@
 """Long lists: filtered by a form, and paged by id, so that old pages are as quick as new ones."""
 
 from collections.abc import Iterable
-from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Model, QuerySet
+from django.db.models import Max, Model, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from moderation.find.periods import EARLIEST, LATEST
 from moderation.models import Task
 
 PAGE = 50
+REACH = 50_000
 ANY = ("", _("Any"))
 
 
@@ -30,7 +31,7 @@ def search_field() -> forms.CharField:
 
 def day_field(label: Any) -> forms.DateField:
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    bounds = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
+    bounds = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
     return forms.DateField(label=label, required=False, widget=widget, validators=bounds)
 
 
@@ -52,6 +53,20 @@ class ListForm(forms.Form):
             found = found.filter(pk__lt=before)
         rows = list(found[: PAGE + 1])
         return rows[:PAGE], rows[PAGE - 1].pk if len(rows) > PAGE else None
+
+    def search_page[Row: Model](
+        self, found: QuerySet[Row], *, is_by_index: bool = False
+    ) -> tuple[list[Row], int | None]:
+        """No index can serve every mix of filters, so without one a page looks only so far.
+
+        It may be short or empty, and yet have a next one.
+        """
+        if is_by_index or not self.is_valid():
+            return self.page_of(found)
+        ids = found.model._default_manager.aggregate(next=Max("id", default=0) + 1)
+        lowest = min(self.cleaned_data["before"] or ids["next"], ids["next"]) - REACH
+        rows, older = self.page_of(found.filter(pk__gte=lowest))
+        return rows, older or (lowest if lowest > 1 else None)
 
 
 def own_tasks(revisions: Iterable[int | None]) -> dict[int | None, Task]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotations.digests import digest
 from moderation.exports.jobs import discard_exports
+from moderation.find.text_index import unindex
 from moderation.imports.uploads import discard_previews
 from moderation.intake.withdrawal import withdraw
 from moderation.models import (
@@ -119,6 +120,7 @@ def _erase_wordings(revisions: Sequence[Revision]) -> None:
     for revision in revisions:
         revision.digest = mark_of(revision.text)
     Revision.objects.bulk_update(revisions, ["digest"])
+    unindex([each.pk for each in revisions])
     blanks = dict.fromkeys(("text", "folded", "thread_title", "parent_text", "url"), "")
     # Without its token, a worker that is scoring the post stores nothing.
     Revision.objects.filter(pk__in=[each.pk for each in revisions]).update(

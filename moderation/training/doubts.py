@@ -1,10 +1,7 @@
 """Find the stored labels that the live model confidently contradicts."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
 
 from annotations.export import settled_labels
 from annotations.label import Label
@@ -13,14 +10,13 @@ from annotations.models import StoredLabel
 from annotations.splits import TEST
 from inference.decoding import Prediction
 from inference.versions import deployments, scorers_for, served_by, serving
+from moderation.find.periods import SETTLING, last_settled
 from moderation.models import Decision, Doubt, Event, LabelSweep, User
 from moderation.supervision.judges import took_part
 from moderation.triage.controls import hold_controls
 
 CONFIDENT = 0.9
 AT_ONCE = 48
-# A label with a lower id may still be in an open transaction.
-SETTLING = timedelta(seconds=30)
 
 
 def doubtable() -> QuerySet[StoredLabel]:
@@ -77,8 +73,7 @@ def doubt_some() -> bool:
 
 def _next_sweep() -> tuple[LabelSweep, int] | None:
     """A language whose version has labels to read, and the id to read up to."""
-    old_enough = StoredLabel.objects.filter(created_at__lt=timezone.now() - SETTLING)
-    newest = old_enough.order_by("id").values_list("id", flat=True).last() or 0
+    newest = last_settled(StoredLabel.objects.all(), SETTLING)
     live = [each for language, each in deployments().items() if language != OTHER]
     read = dict(
         LabelSweep.objects.filter(deployment__in=live).values_list("deployment", "last_label")

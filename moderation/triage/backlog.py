@@ -11,7 +11,7 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from moderation.models import Queue, Task, User
-from moderation.models.work import IS_CURRENT, IS_LIVE
+from moderation.models.work import IS_CURRENT, IS_IN_BACKLOG, IS_LIVE
 from moderation.review.order import DISPUTES
 from moderation.supervision.judges import says
 
@@ -33,7 +33,8 @@ class Backlog:
 
 
 def backlogs(queues: QuerySet[Queue]) -> list[Backlog]:
-    found = {queue.pk: Backlog(queue) for queue in queues.prefetch_related("members")}
+    listed = queues.select_related("collection").prefetch_related("members")
+    found = {queue.pk: Backlog(queue) for queue in listed}
     everyone = list(User.objects.filter(is_active=True))
     supervisors = [person for person in everyone if person.is_supervisor]
 
@@ -42,14 +43,13 @@ def backlogs(queues: QuerySet[Queue]) -> list[Backlog]:
         people = supervisors if line == Task.Line.ESCALATED else members
         return {person.pk for person in people if person.is_active and language in person.reads}
 
-    for state in (Task.State.WAITING, Task.State.UNSCORED):
-        tasks = Task.objects.filter(state=state, queue__in=found).exclude(line=Task.Line.AUDIT)
-        lanes = tasks.values_list("queue", "line", "language")
-        for queue, line, language, count, oldest in lanes.annotate(Count("id"), Min("queued_at")):
-            backlog = found[queue]
-            backlog.waiting += count
-            backlog.unreadable += 0 if readers(queue, line, language) else count
-            backlog.oldest = min(oldest, backlog.oldest or oldest)
+    lanes = Task.objects.filter(IS_IN_BACKLOG).values_list("queue", "line", "language")
+    counted = lanes.filter(queue__in=found).annotate(count=Count("*"), oldest=Min("queued_at"))
+    for queue, line, language, count, oldest in counted:
+        backlog = found[queue]
+        backlog.waiting += count
+        backlog.unreadable += 0 if readers(queue, line, language) else count
+        backlog.oldest = min(oldest, backlog.oldest or oldest)
     for task, people in _who_has_had_say(list(found)):
         able = readers(task["queue"], task["line"], task["language"])
         if task["kind"] in DISPUTES and task["line"] == Task.Line.LIVE:

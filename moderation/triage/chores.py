@@ -17,8 +17,8 @@ def catch_up() -> None:
     work_off(lambda: reverse_some() or triage_stale())
 
 
-def work_off(do_batch: Callable[[], bool]) -> None:
+def work_off(do_batch: Callable[[], bool], seconds: float = MOST_SECONDS) -> None:
     """What is left at the end waits for the next tick, so that other chores get their turn."""
-    deadline = time.monotonic() + MOST_SECONDS
+    deadline = time.monotonic() + seconds
     while do_batch() and time.monotonic() < deadline:
         time.sleep(BREATH_SECONDS)

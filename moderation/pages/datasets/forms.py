@@ -4,10 +4,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotations.formats.catalogue import FORMATS
-from annotations.models import StoredLabel, Term
+from annotations.models import Term
 from moderation.datasets.filters import Filters
+from moderation.datasets.places import places
 from moderation.exports.options import Options
 from moderation.pages.fields import chips
+from moderation.pages.listing import day_field
 from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES
 
 ONLY_NAMES = {
@@ -28,11 +30,6 @@ SCHEME_NAMES = {
 }
 
 
-def _day(label: Any) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    return forms.DateField(label=label, required=False, widget=widget)
-
-
 def _switch(label: Any, *, on: bool = False) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False, initial=on)
 
@@ -44,8 +41,8 @@ class FreezeForm(forms.Form):
         help_text=_("A name that is in use makes that dataset's next version."),
         widget=forms.TextInput({"dir": "auto"}),
     )
-    since = _day(_("Labelled from"))
-    until = _day(_("Labelled until"))
+    since = day_field(_("Labelled from"))
+    until = day_field(_("Labelled until"))
     languages = chips(_("Language"), LANGUAGE_NAMES)
     queues = chips(_("Queue"), ())
     collections = chips(_("Collection"), ())
@@ -55,14 +52,13 @@ class FreezeForm(forms.Form):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        # From the labels, which keep the name that a queue had then.
-        places = list(StoredLabel.objects.values_list("queue", "collection").distinct())
+        named = places()
         terms = Term.objects.all()
         choices = {
             "queues": sorted(
-                {(name, name) for name, collection in places if name and not collection}
+                {(name, name) for name, collection in named if name and not collection}
             ),
-            "collections": sorted({(name, name) for _queue, name in places if name}),
+            "collections": sorted({(name, name) for _queue, name in named if name}),
             **{
                 kind: [(term.key, term.name) for term in terms if term.kind == kind]
                 for kind in ("categories", "groups")

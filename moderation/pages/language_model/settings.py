@@ -3,6 +3,7 @@
 import time
 
 from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,7 +14,8 @@ from inference.language_model.client import LanguageModelError
 from moderation.language_model.health import explained
 from moderation.language_model.settings import remove_language_model, set_language_model
 from moderation.language_model.trial import try_out
-from moderation.models import LanguageModel, Queue, Role, Suggestion, Task
+from moderation.models import LanguageModel, Queue, Role, Task
+from moderation.models.work import IS_IN_BACKLOG
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.language_model.forms import LanguageModelForm
 from moderation.policy.wording import VERDICT_NAMES
@@ -25,22 +27,24 @@ def language_model(request: SignedInRequest) -> HttpResponse:
     # Without the key, so that no template can show it.
     shown = ("url", "name", "seconds", "shots", "answered_at", "failures", "fault", "status")
     model = LanguageModel.objects.values(*shown).first()
-    initial = {**(model or {}), "queues": Queue.objects.filter(has_suggestions=True)}
+    queues = list(Queue.objects.filter(has_suggestions=True))
+    initial = {**(model or {}), "queues": queues}
     form = LanguageModelForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         set_language_model(**form.cleaned_data, by=request.user)
         messages.success(request, _("Saved."))
         return redirect("language-model")
-    waiting = Suggestion.objects.filter(
-        revision__tasks__state=Task.State.WAITING, revision__tasks__queue__has_suggestions=True
+    waiting = Task.objects.filter(IS_IN_BACKLOG, state=Task.State.WAITING, queue__in=queues)
+    is_answered = Q(revision__suggestion__retry_at=None)
+    counts = waiting.filter(revision__suggestion__isnull=False).aggregate(
+        suggested=Count("id", filter=is_answered), put_off=Count("revision__suggestion__retry_at")
     )
     context = {
         "form": form,
         "model": model,
         "fault": explained(model["fault"], model["status"]) if model else "",
         "has_key": LanguageModel.objects.exclude(key="").exists(),
-        "suggested": waiting.filter(retry_at=None).count(),
-        "put_off": waiting.exclude(retry_at=None).count(),
+        **counts,
     }
     return render(request, "language_model/settings.html", context)
 

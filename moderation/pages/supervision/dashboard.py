@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from moderation.figures.agreement import agreement_tables
+from moderation.figures.keeping import freshness
 from moderation.figures.model import model
 from moderation.figures.people import people
 from moderation.figures.prevalence import prevalence
@@ -25,6 +26,7 @@ from moderation.pages.navigation import Link
 from moderation.policy.wording import LANGUAGE_NAMES
 
 USUAL_DAYS = 28
+STILL_COUNTING = _("Some days are still being counted, so these figures are incomplete.")
 TOPICS = {
     "volume": (_("Volume"), volume),
     "prevalence": (_("Prevalence"), prevalence),
@@ -54,9 +56,11 @@ def dashboard(request: SignedInRequest, topic: str = "volume") -> HttpResponse:
     if topic not in TOPICS:
         raise Http404
     title, figures = TOPICS[topic]
-    form, tables = ScopeForm(request.GET), []
+    form = ScopeForm(request.GET)
+    context: dict[str, Any] = {}
     if form.is_valid():
-        tables = figures(Scope(**form.cleaned_data))
+        scope = Scope(**form.cleaned_data)
+        context = {"freshness": freshness(scope), "tables": figures(scope)}
         # So that the page shows the period that it filled in.
         form = ScopeForm(initial=form.cleaned_data)
     query = request.GET.urlencode()
@@ -64,7 +68,7 @@ def dashboard(request: SignedInRequest, topic: str = "volume") -> HttpResponse:
         Link(str(name), f"{reverse('topic', args=[key])}?{query}", key == topic)
         for key, (name, _figures) in TOPICS.items()
     ]
-    context = {"form": form, "tables": tables, "topic": topic, "title": title, "topics": topics}
+    context |= {"form": form, "topic": topic, "title": title, "topics": topics}
     return render(request, "figures/dashboard.html", context)
 
 
@@ -75,6 +79,8 @@ def download(request: SignedInRequest, topic: str, key: str) -> HttpResponse:
     if not form.is_valid():
         return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain")
     scope = Scope(**form.cleaned_data)
+    if (counted := freshness(scope)) and counted.uncounted_days:
+        return HttpResponse(STILL_COUNTING, status=503, content_type="text/plain; charset=utf-8")
     tables = TOPICS[topic][1](scope) if topic in TOPICS else []
     table = next((each for each in tables if each.key == key), None)
     if not table:

@@ -55,13 +55,15 @@ class DecisionsForm(ListForm):
 def decisions(request: SignedInRequest) -> HttpResponse:
     form = DecisionsForm(request.GET)
     audits = standing_audits().filter(decision=OuterRef("pk")).order_by("-id")
-    found = find_decisions(**form.filters).annotate(
+    matching, is_by_index = find_decisions(**form.filters)
+    found = matching.annotate(
         audited=Subquery(audits.values("outcome")[:1]),
         is_own=ExpressionWrapper(took_part(request.user), BooleanField()),
         is_superseded=Exists(Decision.objects.filter(supersedes=OuterRef("pk"))),
     )
-    page, older = form.page_of(
-        found.select_related("revision__post__source", "user", "ruling", "queue")
+    page, older = form.search_page(
+        found.select_related("revision__post__source", "user", "ruling", "queue"),
+        is_by_index=is_by_index,
     )
     tasks = own_tasks(each.revision_id for each in page)
     rows = [(each, is_shielded_from(request.user, tasks[each.revision_id])) for each in page]

@@ -25,5 +25,5 @@ def log(request: SignedInRequest) -> HttpResponse:
     filters = form.filters
     period = within(filters.pop("first_day", None), filters.pop("last_day", None))
     events = Event.objects.filter(period, **filters).select_related("user", "post__source")
-    page, older = form.page_of(events.order_by("-id"))
+    page, older = form.search_page(events.order_by("-id"), is_by_index=bool(filters) and not period)
     return render(request, "supervision/log.html", {"form": form, "events": page, "older": older})

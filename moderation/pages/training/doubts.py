@@ -15,7 +15,7 @@ from moderation.training.doubts import is_reading, open_doubts, settle_doubt
 from moderation.wellbeing.limits import is_shielded_from
 
 SHOWN = 30
-MOST_COUNTED = 10_000
+MOST_COUNTED = 1000
 
 
 @require_safe

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from inference.models import ModelVersion
 from moderation.find.bulk import decide_in_bulk
-from moderation.find.reversal import reverse, standing
+from moderation.find.reversal import count_standing, reverse
 from moderation.models import (
     Action,
     Post,
@@ -27,7 +27,7 @@ from moderation.pages.triage.posts import SearchForm, rows_of, with_details
 from moderation.policy.wording import VERDICT_NAMES
 from moderation.review.outcomes import MOST_AT_ONCE
 
-PREVIEWED, LISTED = 10, 50
+PREVIEWED, LISTED, MOST_COUNTED = 10, 50, 1000
 
 
 class BulkForm(forms.Form):
@@ -81,10 +81,12 @@ def bulk(request: SignedInRequest) -> HttpResponse:
 def rulings(request: SignedInRequest) -> HttpResponse:
     every = Ruling.objects.select_related("user", "version").order_by("-is_active", "-id")
     page = Paginator(every, LISTED).get_page(request.GET.get("page"))
+    listed = every.filter(pk__in=[ruling.pk for ruling in page])
     unreversed = Ruling.objects.filter(reversed_at=None)
     context = {
         "page": page,
-        "rulings": [(ruling, standing(ruling).count()) for ruling in page],
+        "rulings": listed.annotate(standing=count_standing(MOST_COUNTED)),
+        "most_counted": MOST_COUNTED,
         "versions": ModelVersion.objects.filter(pk__in=unreversed.values("version")),
     }
     return render(request, "triage/rulings.html", context)

@@ -65,7 +65,7 @@ class SearchForm(ListForm):
 
     def posts(self) -> QuerySet[Post]:
         """On every page."""
-        return find_posts(**self.filters) if self.is_valid() else Post.objects.none()
+        return find_posts(**self.filters)[0] if self.is_valid() else Post.objects.none()
 
 
 def with_details(posts: QuerySet[Post]) -> QuerySet[Post]:
@@ -85,7 +85,8 @@ def rows_of(posts: Sequence[Post], user: User) -> list[dict[str, Any]]:
 @requires(Role.SUPERVISOR)
 def posts(request: SignedInRequest) -> HttpResponse:
     form = SearchForm(request.GET)
-    found, older = form.page_of(with_details(form.posts()))
+    matching, is_by_index = find_posts(**form.filters)
+    found, older = form.search_page(with_details(matching), is_by_index=is_by_index)
     context = {"form": form, "rows": rows_of(found, request.user), "older": older}
     return render(request, "triage/posts.html", context)
 

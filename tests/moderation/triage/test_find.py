@@ -73,7 +73,7 @@ def test_the_list_is_paged_and_takes_a_fixed_number_of_queries(
     supervisor, forum, django_assert_max_num_queries
 ):
     queue(forum, *[0.5] * 51)
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         older = supervisor.get("/posts/").context["older"]
     assert found(supervisor, before=older) == ["0"]
 
