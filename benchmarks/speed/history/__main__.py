@@ -14,6 +14,7 @@ MOST_LIVED = 1000
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "hakem.settings"
     django.setup()
+    from benchmarks.speed.history.chores import catch_up
     from benchmarks.speed.history.living import live
     from benchmarks.speed.history.repeating import repeat
 
@@ -21,3 +22,4 @@ if __name__ == "__main__":
     laps = ceil(posts / MOST_LIVED)
     live(rows, posts // laps, PERIOD / laps)
     repeat(rows, laps, PERIOD / laps)
+    catch_up()

@@ -10,7 +10,6 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from annotations.label import HARMLESS, Label
-from annotations.offsets import grapheme_edges
 from annotations.rows import Row
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from benchmarks.speed.population import ADMIN, MODERATORS, PASSWORD, SOURCES, SUPERVISOR
@@ -19,7 +18,7 @@ from inference.versions import serving
 from moderation.capacity.estimates import Thresholds
 from moderation.capacity.rulings import set_thresholds
 from moderation.intake.receive import Incoming, receive
-from moderation.models import Decision, Post, Queue, Review, Role, Route, Source, Task, User
+from moderation.models import Decision, Doubt, Post, Queue, Review, Role, Route, Source, Task, User
 from moderation.review.answers import Answer
 from moderation.review.decisions import decide
 from moderation.review.leases import held_by, lease_next, release
@@ -30,6 +29,7 @@ from moderation.scoring.work import store_predictions
 from moderation.supervision.appeals import appeal
 from moderation.supervision.audits import Correction, audit
 from moderation.supervision.gold import can_be_gold, mark_gold
+from moderation.training.doubts import CONFIDENT, contradiction, doubtable
 from moderation.triage.sorting import triage_stale
 from moderation.webhooks.publishing import publish_due
 
@@ -67,6 +67,19 @@ def live(rows: Sequence[Row], posts: int, span: timedelta) -> None:
             _supervise(supervisor, marks_gold=not numbers[0])
             triage_stale()
             publish_due()
+    _doubt()
+
+
+def _doubt() -> None:
+    """As the model would find them."""
+    version = serving()["en"]
+    for label in doubtable().filter(predicted__isnull=False):
+        predicted = Prediction.from_json(label.predicted or {})
+        against = contradiction(Label.from_json(label.value), predicted)
+        if against >= CONFIDENT:
+            Doubt.objects.create(
+                label=label, version=version, prediction=label.predicted, confidence=against
+            )
 
 
 def _set_up() -> tuple[list[Source], list[User], User]:
@@ -97,11 +110,11 @@ def _label(verdict: str, text: str) -> Label:
     if verdict == "none":
         return HARMLESS
     category, is_hate = random.choice(DEFAULT_TAXONOMY.categories), verdict == "hate"
-    edges = sorted(grapheme_edges(text))
+    end = len(text) - random.randrange(2)  # each text ends in a number
     return Label.from_json(
         {
             "verdict": verdict,
-            "spans": [{"start": 0, "end": random.choice(edges[-2:]), "category": category}],
+            "spans": [{"start": 0, "end": end, "category": category}],
             "categories": [category],
             "targets": random.sample(DEFAULT_TAXONOMY.targets, is_hate),
             "groups": random.sample(DEFAULT_TAXONOMY.groups, is_hate),
