@@ -26,6 +26,8 @@ from moderation.datasets.freezing import freeze
 from moderation.exports.jobs import request_export
 from moderation.exports.options import Options
 from moderation.exports.worker import build_waiting
+from moderation.figures.keeping import keep_tallies
+from moderation.find.text_index import index_some
 from moderation.imports.jobs import accept_upload
 from moderation.language_model.commissions import cancel, commission
 from moderation.models import Outbox, Post, Queue, Role, Route, Source, WatchTerm
@@ -85,6 +87,7 @@ def fill():
     _stand_in_for_other_servers(admin)
     forum.send({"id": "unscored", "text": "Is anyone there?", "language": "en"})
     publish_due()
+    _count_ahead()
     return {
         "source_key": key,
         "webhook_secret": secret,
@@ -173,6 +176,16 @@ def _exchange_files(forum, admin):
     request_export(dataset, Options(), by=admin)
     build_waiting()
     accept_upload(SimpleUploadedFile("more.jsonl", lines), "posts", by=admin)
+
+
+def _count_ahead():
+    """As the chores do on a large site."""
+    with (
+        patch("moderation.figures.keeping.MOST_COUNTED_LIVE", 0),
+        _an_hour_later(),
+    ):
+        keep_tallies(seconds=60)
+        index_some()
 
 
 def _stand_in_for_other_servers(admin):
