@@ -35,7 +35,8 @@ from moderation.review.outcomes import cancel_open
 from moderation.triage.controls import hold_controls
 from moderation.webhooks.outbox import announce
 
-AT_ONCE = 500
+# Few, since wiping one post from a large text index holds the write lock for about 40 ms.
+AT_ONCE = 25
 
 Cause = Literal["source", "admin", "retention"]
 
