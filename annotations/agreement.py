@@ -1,7 +1,7 @@
 """How far people agree. A figure is None where the answers cannot give one."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations
 from typing import Any
@@ -24,15 +24,15 @@ def interval(one: float, other: float) -> float:
 
 
 def krippendorff_alpha(
-    units: Iterable[Sequence[Hashable]], distance: Callable[[Any, Any], float] = nominal
+    units: Mapping[Any, int], distance: Callable[[Any, Any], float] = nominal
 ) -> float | None:
-    """A unit is the answers to one post. One with a single answer says nothing."""
+    """Takes how many posts had each tuple of answers. A single answer says nothing."""
     values: Counter[Hashable] = Counter()
     observed = 0.0
-    for answers in units:
-        if len(answers) > 1:
-            values.update(answers)
-            observed += sum(distance(*two) for two in permutations(answers, 2)) / (len(answers) - 1)
+    for answers, count in units.items():
+        if (others := len(answers) - 1) > 0:
+            values.update({each: count * times for each, times in Counter(answers).items()})
+            observed += count * sum(distance(*two) for two in permutations(answers, 2)) / others
     by_chance = sum(values[a] * values[b] * distance(a, b) for a, b in permutations(values, 2))
     return 1 - observed * (values.total() - 1) / by_chance if by_chance else None
 

@@ -1,6 +1,7 @@
 """A version's files lie in Django's storage, and each machine keeps a copy to run."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,9 +27,9 @@ def store_version(folder: Path, title: str) -> ModelVersion:
         return known
     for name in FILES:
         # What a crash left would otherwise make the storage choose another name.
-        default_storage.delete(_stored(files, name))
+        default_storage.delete(stored_path(files, name))
         with (folder / name).open("rb") as file:
-            default_storage.save(_stored(files, name), File(file))
+            default_storage.save(stored_path(files, name), File(file))
     return ModelVersion.objects.create(checksum=files, **describe(folder, title, files))
 
 
@@ -43,7 +44,8 @@ def folder_of(version: ModelVersion) -> Path:
     folder = _copies() / version.checksum
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
+        if not _is_whole(folder, version):
+            shutil.rmtree(folder, ignore_errors=True)
             with TemporaryDirectory(dir=folder.parent) as scratch:
                 _fetch(version, Path(scratch, "model")).rename(folder)
     return folder
@@ -52,15 +54,21 @@ def folder_of(version: ModelVersion) -> Path:
 def delete_files(files: str) -> None:
     """By their checksum: from the storage, and from this machine."""
     for name in FILES:
-        default_storage.delete(_stored(files, name))
+        default_storage.delete(stored_path(files, name))
     shutil.rmtree(_copies() / files, ignore_errors=True)
     delete_graph(files, Path(settings.MODEL_CACHE))
+
+
+def _is_whole(folder: Path, version: ModelVersion) -> bool:
+    with suppress(FileNotFoundError):
+        return checksum(folder) == version.checksum
+    return False
 
 
 def _fetch(version: ModelVersion, folder: Path) -> Path:
     folder.mkdir()
     for name in FILES:
-        if not default_storage.exists(stored := _stored(version.checksum, name)):
+        if not default_storage.exists(stored := stored_path(version.checksum, name)):
             raise DamagedModelError(f"The model {version} lacks {stored} in the file storage.")
         with default_storage.open(stored) as source, (folder / name).open("wb") as copy:
             shutil.copyfileobj(source, copy)
@@ -69,7 +77,7 @@ def _fetch(version: ModelVersion, folder: Path) -> Path:
     return folder
 
 
-def _stored(files: str, name: str) -> str:
+def stored_path(files: str, name: str) -> str:
     return f"models/{files}/{name}"
 
 

@@ -5,14 +5,15 @@ from threading import Lock
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
+from annotations.database.prepared import prepared
 from annotations.language import LANGUAGES, OTHER
 from inference.loading import load_scorer
 from inference.models import Deployment, ModelVersion
 from inference.scorer import Scorer
 from inference.spec import STARTER, checksum
-from inference.storage import describe, folder_of
+from inference.storage import DamagedModelError, describe, folder_of
 
 Serving = dict[str, ModelVersion]  # by language
 
@@ -20,10 +21,14 @@ _loaded: dict[tuple[str, str], Scorer] = {}  # by checksum and device
 _loading = Lock()
 
 
-def deployments() -> dict[str, Deployment]:
+@prepared
+def _newest() -> QuerySet[Deployment]:
     newest = Deployment.objects.values("language").annotate(newest=Max("id")).values("newest")
-    rows = Deployment.objects.filter(pk__in=newest).select_related("version")
-    found = {each.language: each for each in rows}
+    return Deployment.objects.filter(pk__in=newest).select_related("version")
+
+
+def deployments() -> dict[str, Deployment]:
+    found = {each.language: each for each in _newest()}
     return {language: found[language] for language in LANGUAGES if language in found}
 
 
@@ -51,9 +56,19 @@ def scorers_for(
         for key in _loaded.keys() - wanted.keys():
             del _loaded[key]
         for key in wanted.keys() - _loaded.keys():
-            folder = folder_of(wanted[key])
-            _loaded[key] = load_scorer(folder, settings.MODEL_CACHE, device, threads)
+            _loaded[key] = _load(wanted[key], device, threads)
         return {language: _loaded[each.checksum, device] for language, each in versions.items()}
+
+
+def _load(version: ModelVersion, device: str, threads: int) -> Scorer:
+    folder = folder_of(version)
+    try:
+        return load_scorer(folder, settings.MODEL_CACHE, device, threads)
+    except OSError:
+        raise
+    except Exception as error:
+        # Each library that reads a part of the model has its own error for a damaged file.
+        raise DamagedModelError(f"The model {version} cannot be loaded: {error}") from error
 
 
 def unload() -> None:

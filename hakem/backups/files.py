@@ -14,6 +14,7 @@ from django.core.files.storage import default_storage
 from hakem.backups.archive import file_entry
 from inference.models import ModelVersion
 from inference.spec import FILES
+from inference.storage import stored_path
 from moderation.exports.files import stored_name
 from moderation.management.peers import MARK
 from moderation.models import Export, Import
@@ -24,7 +25,7 @@ def needed_files() -> set[str]:
     trained = ModelVersion.objects.filter(is_starter=False).values_list("checksum", flat=True)
     ready = Export.objects.filter(state=Export.State.READY).values_list("token", flat=True)
     uploads = Import.objects.exclude(upload="").values_list("upload", flat=True)
-    models = (f"models/{checksum}/{name}" for checksum in trained for name in FILES)
+    models = (stored_path(checksum, name) for checksum in trained for name in FILES)
     return {*models, *map(stored_name, ready), *uploads}
 
 

@@ -26,6 +26,6 @@ def agreement_of(votes: QuerySet[StoredLabel]) -> list[Agreement]:
             if len(answers) > 1:
                 counts[tuple(sorted(answers))] += 1
     return [
-        Agreement(question, counts.total(), krippendorff_alpha(counts.elements()))
+        Agreement(question, counts.total(), krippendorff_alpha(counts))
         for question, counts in units.items()
     ]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any
 
 from django.db.models import Exists, OuterRef
@@ -92,7 +92,7 @@ def _alphas(counts: Tallied, categories: Sequence[Term]) -> Table:
         units: Counter[Sequence[Hashable]] = Counter()
         for answers, count in counts[question].items():
             units[tuple(map(read, answers))] += count
-        return [name, units.total(), alpha(units, distance)]
+        return [name, units.total(), agreement.krippendorff_alpha(units, distance)]
 
     def names(term: Term) -> Callable[[str], bool]:
         return lambda named: term.key in named.split()
@@ -109,20 +109,6 @@ def _alphas(counts: Tallied, categories: Sequence[Term]) -> Table:
             *(row(term.name, "categories", names(term)) for term in categories),
         ],
     )
-
-
-def alpha(units: Counter[Sequence[Hashable]], distance: Callable[..., float]) -> float | None:
-    """Krippendorff's, from how many posts had each set of answers, however many that is."""
-    together: defaultdict[tuple[Hashable, ...], float] = defaultdict(float)
-    totals: Counter[Hashable] = Counter()
-    for answers, count in units.items():
-        for answer in answers:
-            totals[answer] += count
-        for two in permutations(answers, 2):
-            together[two] += count / (len(answers) - 1)
-    observed = sum(weight * distance(*two) for two, weight in together.items())
-    expected = sum(totals[a] * totals[b] * distance(a, b) for a, b in permutations(totals, 2))
-    return 1 - observed * (totals.total() - 1) / expected if expected else None
 
 
 def _characters(counts: Tallied, categories: Sequence[Term]) -> Table:

@@ -7,13 +7,12 @@ from django.utils.translation import gettext as _
 
 from annotations.models import StoredLabel
 from moderation.figures.estimates import mean, share
-from moderation.figures.gold import counted_answers
 from moderation.figures.scope import Period, Scope
 from moderation.figures.tables import Cell, Column, Table
 from moderation.figures.tallies import Counts, Facts, Topic, key, no_counts, parts_of
 from moderation.models import Decision, Review, User
 from moderation.supervision.audits import standing_audits
-from moderation.supervision.gold import IS_RIGHT
+from moderation.supervision.gold import IS_RIGHT, gold_answers
 
 Method = StoredLabel.Method
 
@@ -36,7 +35,7 @@ def _facts(period: Period) -> Facts:
             yield place, key(user, "squares"), seconds**2
 
     marked = ExpressionWrapper(IS_RIGHT, BooleanField())
-    for place, user, is_right in period.rows(counted_answers(), "user", marked):
+    for place, user, is_right in period.rows(gold_answers(), "user", marked):
         yield place, key(user, "gold"), 1
         yield place, key(user, "right"), bool(is_right)
 

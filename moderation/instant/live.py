@@ -37,6 +37,5 @@ def _load() -> Loaded:
     versions = serving()
     try:
         return versions, scorers_for(versions, "cpu", THREADS)
-    except Exception as error:
-        # Each library that reads a part of the model has its own error for a damaged file.
+    except OSError as error:
         raise ModelAwayError(error) from error

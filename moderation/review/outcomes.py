@@ -50,8 +50,7 @@ def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
 
 
 def cancel_open(tasks: QuerySet[Task]) -> None:
-    states = (Task.State.UNSCORED, Task.State.WAITING, Task.State.LEASED)
-    finish(tasks.filter(state__in=states), Task.State.CANCELLED)
+    finish(tasks.filter(state__in=Task.OPEN), Task.State.CANCELLED)
 
 
 def open_audits(decisions: Iterable[Decision | int]) -> QuerySet[Task]:

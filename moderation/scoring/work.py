@@ -1,7 +1,7 @@
 """Score what is waiting."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from django.db import transaction
 
@@ -17,8 +17,8 @@ from moderation.triage.controls import hold_controls
 log = logging.getLogger(__name__)
 
 
-def score_waiting() -> None:
-    while True:
+def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
+    while not should_stop():
         versions = serving()
         # Loaded first, so that a slow or failed load counts against no post's lease.
         scorers = scorers_for(versions)

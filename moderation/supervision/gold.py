@@ -22,7 +22,9 @@ IS_RIGHT = Q(Exact(verdict_in("value"), verdict_in("revision__post__decision__va
 def gold_answers() -> QuerySet[Decision]:
     """Only to posts that are still gold, so that unmarking an unfair one clears its misses."""
     given = Decision.objects.filter(role=Decision.Role.GOLD, review__state=Review.State.DECIDED)
-    return given.filter(revision__in=_with_answers().values("revision"))
+    is_gold = Exists(_with_answers().filter(revision=OuterRef("revision")))
+    # Each by its key, and with `in`, or SQLite would read every decision.
+    return given.alias(is_gold=is_gold).filter(is_gold__in=[True])
 
 
 def can_be_gold(post: Post) -> bool:
@@ -32,6 +34,12 @@ def can_be_gold(post: Post) -> bool:
 
 def usable_gold() -> QuerySet[Gold]:
     return _with_answers().filter(IS_PRESENT)
+
+
+def listed_gold() -> QuerySet[Gold]:
+    """The same, for reading them all: each is checked by its key."""
+    is_usable = Exists(usable_gold().filter(pk=OuterRef("pk")))
+    return Gold.objects.alias(is_usable=is_usable).filter(is_usable__in=[True])
 
 
 def _with_answers() -> QuerySet[Gold]:

@@ -16,7 +16,9 @@ CATEGORIES = ["insult", "threat", "exclusion"]
 
 def units(observers):
     rows = [row.replace(" ", "") for row in observers]
-    return [[int(each) for each in unit if each != "."] for unit in zip(*rows, strict=True)]
+    return Counter(
+        tuple(int(each) for each in unit if each != ".") for unit in zip(*rows, strict=True)
+    )
 
 
 def test_alpha_matches_the_published_example():
@@ -72,7 +74,7 @@ def test_relaxing_forgives_edges_but_not_categories():
 
 
 def test_answers_that_never_vary_give_no_figure():
-    assert agreement.krippendorff_alpha([["none", "none"], ["hate"]]) is None
+    assert agreement.krippendorff_alpha({("none", "none"): 1, ("hate",): 1}) is None
     blank = agreement.character_pairs([], [], 9)
     assert agreement.cohen_kappa(blank) is agreement.marked_f1(blank) is None
     assert agreement.cohen_kappa(Counter()) is None

@@ -6,13 +6,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from moderation.figures.gold import counted_answers, listed_gold
 from moderation.models import Controls, Post, Role
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.listing import ListForm
 from moderation.pages.triage.posts import rows_of, with_details
 from moderation.review.errors import ConflictError
-from moderation.supervision.gold import IS_RIGHT, mark_gold, unmark_gold
+from moderation.supervision.gold import IS_RIGHT, gold_answers, listed_gold, mark_gold, unmark_gold
 
 
 @require_safe
@@ -20,7 +19,7 @@ from moderation.supervision.gold import IS_RIGHT, mark_gold, unmark_gold
 def gold(request: SignedInRequest) -> HttpResponse:
     posts = Post.objects.filter(revision__in=listed_gold().values("revision")).order_by("-id")
     page, older = ListForm(request.GET).page_of(with_details(posts))
-    answers = counted_answers().filter(revision__post__in=page).values_list("revision")
+    answers = gold_answers().filter(revision__post__in=page).values_list("revision")
     counted = answers.annotate(right=Count("id", filter=IS_RIGHT), total=Count("id"))
     scores = {pk: own for pk, *own in counted}
     rows = rows_of(page, request.user)

@@ -1,6 +1,5 @@
 """What a large site's worker keeps must be what a small site counts when asked."""
 
-from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 from types import SimpleNamespace
@@ -12,8 +11,6 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotations import agreement
-from moderation.figures.agreement import alpha
 from moderation.figures.keeping import freshness, keep_tallies
 from moderation.figures.scope import Scope
 from moderation.figures.tallies import no_counts
@@ -146,14 +143,6 @@ def test_the_page_says_how_fresh_it_is_and_no_download_is_partial(forum, supervi
     CountedDay.objects.update(right_at=earlier)
     keep_tallies(seconds=0)
     assert freshness(whole_time()).right_at == earlier
-
-
-@settings(max_examples=30)
-@given(st.lists(st.lists(st.integers(0, 3), min_size=2, max_size=3).map(tuple), max_size=30))
-def test_alpha_of_counts_is_alpha_of_the_posts(units):
-    for distance in (agreement.nominal, agreement.interval):
-        expected = agreement.krippendorff_alpha(units, distance)
-        assert alpha(Counter(units), distance) == pytest.approx(expected)
 
 
 @settings(max_examples=30)
