@@ -2,6 +2,7 @@ import logging
 import time
 
 from celery import Task, shared_task
+from celery.worker import state
 from kombu.exceptions import OperationalError
 from kombu.pools import producers
 
@@ -39,13 +40,18 @@ _quiet_until = 0.0
 
 @shared_task
 def score() -> None:
-    score_waiting()
+    score_waiting(_is_stopping)
     # One small batch at a time, so that new posts keep coming first.
     deadline = time.monotonic() + SPARE_SECONDS
-    while rescore_some() or doubt_some():
-        score_waiting()
+    while not _is_stopping() and (rescore_some() or doubt_some()):
+        score_waiting(_is_stopping)
         if time.monotonic() > deadline:
             return
+
+
+def _is_stopping() -> bool:
+    """A batch that was cut short would wait out its lease, and then be scored post by post."""
+    return state.should_stop is not None
 
 
 @shared_task

@@ -14,6 +14,8 @@ from inference.runtimes.graphs import NODES_FILE
 from inference.scorer import Logits, in_order, without_padding
 
 BATCH_TOKENS = 192  # more no longer fits a core's cache
+# So that a backlog yields to pages and intake. On Linux it applies to the calling thread alone.
+NICENESS = 5
 
 
 class QuantisedRuntime:
@@ -31,7 +33,9 @@ class QuantisedRuntime:
             disabled_optimizers=["SkipLayerNormFusion"],
         )
         self.reader = reader
-        self.pool = ThreadPoolExecutor(os.process_cpu_count())
+        self.pool = ThreadPoolExecutor(
+            os.process_cpu_count(), initializer=os.nice, initargs=(NICENESS,)
+        )
 
     def __call__(self, posts: Sequence[Sequence[Word]]) -> Iterator[Logits]:
         # A short post runs in the caller's thread, so it never queues behind a long one's windows.

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from inference.scorer import Scorer
 from inference.versions import live_version, serving
+from moderation import tasks
 from moderation.intake.local import load_samples
 from moderation.models import Prediction, Revision, Task
 from moderation.scoring.leases import lease_batch, unleased
@@ -41,6 +42,19 @@ def test_another_language_is_marked_and_goes_ahead_of_cleared_posts(forum, first
     review = first.lease().json()
     assert (review["post"]["language"], review["prediction"]) == ("other", None)
     assert first.decide(review, {"verdict": "none"}).json()["method"] == "blind"
+
+
+def test_a_worker_that_is_told_to_stop_stores_its_batch_and_takes_no_other(forum, monkeypatch):
+    def told_meanwhile(scorer, texts):
+        monkeypatch.setattr("celery.worker.state.should_stop", 0)
+        return whole(scorer, texts)
+
+    whole = Scorer.score
+    send(forum, "a", "b" * 50_000, "c" * 50_000)
+    monkeypatch.setattr(Scorer, "score", told_meanwhile)
+    tasks.score()
+    assert Prediction.objects.count() == 2
+    assert [each.attempts for each in unleased()] == [0]
 
 
 def test_a_broken_model_uses_up_no_posts_attempts(forum, monkeypatch):

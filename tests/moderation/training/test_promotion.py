@@ -275,6 +275,11 @@ def test_a_worker_elsewhere_gets_the_files_from_the_storage(
     send(forum, "1")
     assert scored(forum, "1") == (run.version.name, "offensive")
 
+    copy = folder_of(run.version) / "weights.safetensors"
+    whole = copy.read_bytes()
+    copy.write_bytes(b"cut short")
+    assert (folder_of(run.version) / copy.name).read_bytes() == whole
+
     settings.MODEL_CACHE = tmp_path / "a third"
     weights = f"models/{run.version.checksum}/weights.safetensors"
     default_storage.delete(weights)
