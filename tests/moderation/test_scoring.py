@@ -54,7 +54,7 @@ def test_a_worker_that_is_told_to_stop_stores_its_batch_and_takes_no_other(forum
     monkeypatch.setattr(Scorer, "score", told_meanwhile)
     tasks.score()
     assert Prediction.objects.count() == 2
-    assert [each.attempts for each in unleased()] == [0]
+    assert [each.attempts for each in unleased(timezone.now())] == [0]
 
 
 def test_a_broken_model_uses_up_no_posts_attempts(forum, monkeypatch):
