@@ -5,17 +5,18 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
-from select import select
 from typing import Any
 
 import psutil
 
 HAKEM = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 HOST = "127.0.0.1"
+IDLE_SECONDS = 1  # gunicorn closes a connection after 2, even as a request arrives
 
 
 def free_port() -> int:
@@ -56,6 +57,7 @@ class Client:
     def __init__(self, port: int, headers: dict[str, str], prefix: str = "") -> None:
         self.connection = HTTPConnection(HOST, port, timeout=600)
         self.headers, self.prefix = {"Content-Type": "application/json"} | headers, prefix
+        self.used_at = 0.0
 
     def get(self, path: str) -> Any:
         return json.loads(self.send("GET", path) or "null")
@@ -64,12 +66,11 @@ class Client:
         return json.loads(self.send("POST", path, json.dumps(body or {}).encode()) or "null")
 
     def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
-        # A socket that can be read before a request is one that the server has closed.
-        if self.connection.sock and select([self.connection.sock], [], [], 0)[0]:
+        if time.monotonic() > self.used_at + IDLE_SECONDS:
             self.connection.close()
         self.connection.request(method, self.prefix + path, body, self.headers)
         response = self.connection.getresponse()
-        content = response.read()
+        content, self.used_at = response.read(), time.monotonic()
         if response.status >= 300:
             raise RuntimeError(f"{method} {path} gave {response.status}: {content[:300]!r}")
         return content
