@@ -1,6 +1,7 @@
 """Score what is waiting."""
 
 import logging
+import time
 from collections.abc import Callable, Mapping, Sequence
 
 from django.db import transaction
@@ -10,11 +11,14 @@ from inference.scorer import Scorer, score_by_language
 from inference.versions import Serving, scorers_for, serving, unload
 from moderation.models import Revision
 from moderation.outages import outage_behind
-from moderation.scoring.leases import lease_batch, lock_still_leased, release
+from moderation.scoring.leases import is_any_unleased, lease_batch, lock_still_leased, release
 from moderation.scoring.storing import attach
 from moderation.triage.controls import hold_controls
 
 log = logging.getLogger(__name__)
+
+# A stream of single posts is gathered for this long, or its many small writes would slow intake.
+ROUND_SECONDS = 0.15
 
 
 def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
@@ -24,6 +28,7 @@ def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
         scorers = scorers_for(versions)
         if not (batch := lease_batch()):
             return
+        next_round = time.monotonic() + ROUND_SECONDS
         texts, languages = [each.text for each in batch], [each.language for each in batch]
         try:
             predictions = score_by_language(scorers, texts, languages)
@@ -39,6 +44,8 @@ def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
                 return
         else:
             _store(batch, predictions, versions)
+            if batch[0].attempts == 1 and is_any_unleased():
+                time.sleep(max(0, next_round - time.monotonic()))
 
 
 def _store(
