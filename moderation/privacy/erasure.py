@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotations.digests import digest
 from moderation.exports.jobs import discard_exports
-from moderation.find.text_index import unindex
+from moderation.find import text_index
 from moderation.imports.uploads import discard_previews
 from moderation.intake.withdrawal import withdraw
 from moderation.models import (
@@ -35,8 +35,8 @@ from moderation.review.outcomes import cancel_open
 from moderation.triage.controls import hold_controls
 from moderation.webhooks.outbox import announce
 
-# Few, since wiping one post from a large text index holds the write lock for about 40 ms.
-AT_ONCE = 25
+# Wiping one post from a large text index holds the write lock for about 40 ms.
+AT_ONCE = 25 if text_index.is_available() else 500
 
 Cause = Literal["source", "admin", "retention"]
 
@@ -121,7 +121,7 @@ def _erase_wordings(revisions: Sequence[Revision]) -> None:
     for revision in revisions:
         revision.digest = mark_of(revision.text)
     Revision.objects.bulk_update(revisions, ["digest"])
-    unindex([each.pk for each in revisions])
+    text_index.unindex([each.pk for each in revisions])
     blanks = dict.fromkeys(("text", "folded", "thread_title", "parent_text", "url"), "")
     # Without its token, a worker that is scoring the post stores nothing.
     Revision.objects.filter(pk__in=[each.pk for each in revisions]).update(
