@@ -255,6 +255,8 @@ CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_ROUTES = {
     "moderation.tasks.score": {"queue": "scoring"},
     "moderation.tasks.build_exports": {"queue": "files"},
+    # On a busy site this takes long enough to hold up the chores.
+    "moderation.tasks.count_ahead": {"queue": "files"},
     "moderation.tasks.train": {"queue": "training"},
     "moderation.tasks.*_events": {"queue": "webhooks"},
     # That worker has threads to spare, so a slow reply holds up nothing else.
@@ -272,7 +274,7 @@ CELERY_BEAT_SCHEDULE = {
         "index_texts": 10,
         "import_files": 2,
         "sweep_files": 600,
-        "apply_retention": 600,
+        "apply_retention": 60,
         "build_exports": 2,
         "publish_events": 1,
         "ask_language_model": 3,

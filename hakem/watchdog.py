@@ -26,7 +26,7 @@ class Watchdog:
         self.quiet_seconds = 0.0
 
     def look(self) -> None:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             helpers = self.process.children(recursive=True)
             self._kill_frozen([self.process, *helpers])
             self._kill_if_stuck(helpers)

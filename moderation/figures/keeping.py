@@ -56,10 +56,13 @@ def keep_tallies(seconds: float = MOST_SECONDS) -> None:
     deadline, bookmark = time.monotonic() + seconds, _note_changes()
     days = CountedDay.objects.order_by(F("counted_at").asc(nulls_first=True), "-day")
     expired = days.filter(right_at=None, counted_at__lt=timezone.now() - SHELF_LIFE)
-    for each in [*days.exclude(right_at=None), *expired[:1]]:
+    for each in days.exclude(right_at=None):
         _count(each.day, bookmark)
         if time.monotonic() > deadline:
-            return
+            break
+    # Whatever the time, since on a busy site today alone uses it up.
+    for each in expired[:1]:
+        _count(each.day, bookmark)
 
 
 def _note_changes() -> Bookmark:

@@ -14,6 +14,7 @@ from moderation.imports.jobs import end_import
 from moderation.imports.rows import Rows
 from moderation.imports.run import Run
 from moderation.models import Import
+from moderation.outages import outage_behind
 
 log = logging.getLogger(__name__)
 
@@ -51,13 +52,13 @@ def _step(job: Import) -> bool:
         end_import(job, Import.State.DONE)
     except ReadError as error:
         end_import(job, Import.State.FAILED, error.cause(_))
-    except OperationalError:
-        # The database is busy or away. The batch in hand is lost, so the file is opened again.
-        if run := _runs.pop(job.pk, None):
-            run.rows.reader.file.close()
-        Import.objects.filter(pk=job.pk).update(attempts=0)  # the file is not to blame
-        raise
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OperationalError) or outage_behind(error):
+            # The batch in hand is lost, so the file is opened again.
+            if run := _runs.pop(job.pk, None):
+                run.rows.reader.file.close()
+            Import.objects.filter(pk=job.pk).update(attempts=0)  # the file is not to blame
+            raise
         log.exception("Import %s failed.", job.pk)
         end_import(job, Import.State.FAILED, _("Something went wrong. The server's log says what."))
     return False

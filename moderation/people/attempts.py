@@ -6,6 +6,7 @@ Failures count against a name at one address, so that a stranger locks out nobod
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from axes.handlers.database import AxesDatabaseHandler
 from axes.handlers.proxy import AxesProxyHandler
@@ -47,12 +48,18 @@ def client_address(request: HttpRequest) -> str | None:
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
     for hop in hops[-1 - settings.PROXIES :]:
         with suppress(ValueError):
-            address = ip_address(hop.strip())
+            address = ip_address(_without_port(hop.strip()))
             if not isinstance(address, IPv6Address):
                 return str(address)
             # One subscriber has a whole /64.
             return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False)[0])
     return None
+
+
+def _without_port(hop: str) -> str:
+    """Some proxies write `1.2.3.4:5555` or `[2001:db8::1]:5555`."""
+    is_bare_ipv6 = hop.count(":") > 1 and "[" not in hop
+    return hop if is_bare_ipv6 else urlsplit(f"//{hop}").hostname or ""
 
 
 def hidden_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:

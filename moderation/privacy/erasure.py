@@ -1,5 +1,6 @@
 """Erase posts. Their ids, decisions and events stay; their words and authors go."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -32,6 +33,7 @@ from moderation.privacy.labels import erase_labels, labels_of
 from moderation.privacy.marks import mark_of
 from moderation.privacy.scrubbing import scrub
 from moderation.review.outcomes import cancel_open
+from moderation.triage import chores
 from moderation.triage.controls import hold_controls
 from moderation.webhooks.outbox import announce
 
@@ -52,6 +54,8 @@ def erase(posts: QuerySet[Post], *, cause: Cause, by: User | None = None) -> Era
     ids = list(posts.filter(erased_at=None).order_by("id").values_list("id", flat=True))
     counts = Erased()
     for start in range(0, len(ids), AT_ONCE):
+        if start:
+            time.sleep(chores.BREATH_SECONDS)
         some = ids[start : start + AT_ONCE]
         _erase_some(some + (_twins(some) if cause != "retention" else []), cause, by, counts)
     scrub()

@@ -25,10 +25,10 @@ def attach(scored: Sequence[Scored]) -> None:
         new(Prediction, revision=revision, version=version, value=made.to_json(), created_at=now)
         for revision, made, version in scored
     )
-    insert(rows, or_find_by=["revision", "version"])
     ids = _tasks_of([revision.pk for revision, *_ in scored])
     # First, or it would deadlock: a decision holds these, and its insert waits for the revision.
     hold_tasks(ids)
+    insert(rows, or_find_by=["revision", "version"])
     for version in {version.pk for *_, version in scored}:
         _point_at(version, [revision.pk for revision, _, each in scored if each.pk == version])
     if first := [revision.pk for revision, *_ in scored if not revision.prediction_id]:

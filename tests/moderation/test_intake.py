@@ -179,3 +179,12 @@ def test_a_post_is_kept_when_the_broker_is_down(
     with django_capture_on_commit_callbacks(execute=True) as wake_ups:
         assert outcome(forum, "a") == "created"
     assert len(wake_ups) == 1
+
+
+def test_each_caller_is_refused_in_their_own_language(forum):
+    def refusal(language):
+        forum.defaults["HTTP_ACCEPT_LANGUAGE"] = language
+        return forum.send({"id": "1", "text": "a", "author": "a" * 201}).text
+
+    assert "karakter" in refusal("tr")
+    assert "characters" in refusal("en")

@@ -31,17 +31,20 @@ def measure(bench: Bench) -> Iterator[Line]:
 def _ours(bench: Bench, posts: int) -> list[float]:
     site = queue_of(bench, posts)
     client = site.client(site.run("add_token", MODERATORS[0]))
+    with site.up() as process:
+        wait_until_idle(process)
+        return deciding_times(client)
 
+
+def deciding_times(client: Client) -> list[float]:
     def advance(review: Any) -> Any:
         label = review["prediction"] or {"verdict": "none"}
         client.post(f"reviews/{review['id']}/decision/", label)
         return client.post("reviews/")
 
-    with site.up() as process:
-        wait_until_idle(process)
-        times, last = _rounds(advance, client.post("reviews/"))
-        client.post(f"reviews/{last['id']}/release/")
-        client.connection.close()
+    times, last = _rounds(advance, client.post("reviews/"))
+    client.post(f"reviews/{last['id']}/release/")
+    client.connection.close()
     return times
 
 

@@ -1,13 +1,12 @@
 """Text to full label on the CPU: in the process, by `hakem score`, and from the API in bulk."""
 
 import json
-import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import batched
 
 import torch
 
-from benchmarks.speed.bench import Bench, seconds, wait_until_idle
+from benchmarks.speed.bench import Bench, seconds
+from benchmarks.speed.bulk import in_bulk
 from benchmarks.speed.lines import Line, beside, figure, under
 from benchmarks.speed.peers import xlm_r
 from inference.evaluation.measures import Pair, scheme
@@ -16,8 +15,6 @@ from inference.runtimes.batched import BatchedRuntime
 from inference.scorer import Scorer
 from inference.spec import STARTER
 from inference.weights import load_network
-
-REQUEST_POSTS = 1000
 
 
 def measure(bench: Bench) -> Iterator[Line]:
@@ -75,17 +72,5 @@ def _by_command(bench: Bench, texts: Sequence[str]) -> float:
 
 def _through_api(bench: Bench, texts: Sequence[str]) -> float:
     site = bench.new_site("bulk", HAKEM_DEVICE="cpu")
-    client = site.client(site.run("add_source", "benchmark"))
-
-    def send(posts: Sequence[dict[str, str]]) -> None:
-        for request in batched(posts, REQUEST_POSTS, strict=False):
-            client.post("posts/", request)
-        # The oldest are scored first.
-        while not client.get(f"posts/{posts[-1]['id']}/")["prediction"]:
-            time.sleep(0.25)
-
     with site.up() as process:
-        send([{"id": "first", "text": "warm up"}])
-        wait_until_idle(process)
-        posts = [{"id": str(number), "text": text} for number, text in enumerate(texts)]
-        return len(posts) / seconds(lambda: send(posts))
+        return in_bulk(site, process, texts).scored
