@@ -116,4 +116,5 @@ def test_a_scrape_makes_a_fixed_number_of_queries_and_reads_no_history(forum, en
     small = {f"SCAN moderation_{table}" for table in ("queue", "user", "endpoint", "source")}
     # A partial index holds only what is waiting.
     partial = tuple(f"INDEX {each.name}" for each in Task._meta.indexes if each.condition)
-    assert not [step for step in scanned - small if not step.endswith(partial)]
+    large = [step for step in scanned if step.partition(" USING")[0] not in small]
+    assert not [step for step in large if not step.endswith(partial)]

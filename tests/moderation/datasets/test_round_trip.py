@@ -61,7 +61,7 @@ def test_export_then_import_keeps_text_and_labels(format, posts):
     Example.objects.all().delete()
     for number, ((text, spans), value) in enumerate(posts):
         value = value | {"offensive": True, "spans": [span.to_json() for span in spans]}
-        store(f"179000000000000012{number}", text, value, by_model=number % 2)
+        store(f"179000000000000012{number}", text, value, by_model=number % 2 == 1)
     before = exported()
     assert [row["text"] for row in before] == [text for (text, _), _ in posts]
     round_trip(format, "--raw")
