@@ -3,6 +3,7 @@ import logging
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -24,8 +25,11 @@ def is_running(pid):
 
 
 def titled(site, title):
-    family = psutil.Process(site.process.pid).children(recursive=True)
-    return [each for each in family if title in " ".join(each.cmdline())]
+    found = []
+    for each in psutil.Process(site.process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # it has just been killed
+            found += [each] if title in " ".join(each.cmdline()) else []
+    return found
 
 
 @pytest.mark.services

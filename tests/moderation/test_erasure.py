@@ -47,9 +47,9 @@ def erase(forum, post_id="1"):
 
 def files_with(word):
     """Read by another process, since closing a file here would drop SQLite's locks on it."""
-    found = subprocess.run(
-        ["grep", "-rlai", word, settings.DATA_DIR], capture_output=True, text=True
-    )
+    # A model's weights hold any few bytes by chance.
+    command = ["grep", "-rlai", "--exclude-dir=graphs", word, settings.DATA_DIR]
+    found = subprocess.run(command, capture_output=True, text=True)
     return found.stdout.split()
 
 
