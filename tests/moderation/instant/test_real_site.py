@@ -154,7 +154,7 @@ def test_a_key_in_the_address_reaches_no_log(site, key):
     failed = requests.post(site.url + address)
     site.sql("ALTER TABLE moved RENAME TO moderation_key")
     assert failed.status_code == 500
-    signs = ['analyze?alt=json HTTP/1.1" 200', "/nowhere", "DisallowedHost", "line: ", '" 500 ']
+    signs = ['analyze?[hidden] HTTP/1.1" 200', "/nowhere", "DisallowedHost", "line: ", '" 500 ']
     wait_for(lambda: all(sign in site.log.read_text() for sign in signs), 10)
     assert not re.search(f"{key}|AIza", site.log.read_text())
 
