@@ -1,7 +1,6 @@
 """Score what is waiting."""
 
 import logging
-import time
 from collections.abc import Callable, Mapping, Sequence
 
 from django.db import transaction
@@ -11,14 +10,11 @@ from inference.scorer import Scorer, score_by_language
 from inference.versions import Serving, scorers_for, serving, unload
 from moderation.models import Revision
 from moderation.outages import outage_behind
-from moderation.scoring.leases import is_any_unleased, lease_batch, lock_still_leased, release
+from moderation.scoring.leases import lease_batch, lock_still_leased, release
 from moderation.scoring.storing import attach
 from moderation.triage.controls import hold_controls
 
 log = logging.getLogger(__name__)
-
-# A stream of single posts is gathered for this long, or its many small writes would slow intake.
-ROUND_SECONDS = 0.15
 
 
 def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
@@ -28,7 +24,6 @@ def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
         scorers = scorers_for(versions)
         if not (batch := lease_batch()):
             return
-        next_round = time.monotonic() + ROUND_SECONDS
         texts, languages = [each.text for each in batch], [each.language for each in batch]
         try:
             predictions = score_by_language(scorers, texts, languages)
@@ -44,8 +39,6 @@ def score_waiting(should_stop: Callable[[], bool] = lambda: False) -> None:
                 return
         else:
             _store(batch, predictions, versions)
-            if batch[0].attempts == 1 and is_any_unleased():
-                time.sleep(max(0, next_round - time.monotonic()))
 
 
 def _store(

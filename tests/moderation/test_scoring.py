@@ -57,22 +57,6 @@ def test_a_worker_that_is_told_to_stop_stores_its_batch_and_takes_no_other(forum
     assert [each.attempts for each in unleased(timezone.now())] == [0]
 
 
-def test_only_posts_that_arrive_during_a_batch_are_gathered(forum, monkeypatch):
-    def one_more_arrives(scorer, texts):
-        if texts == ["second"]:
-            forum.send({"id": "3", "text": "third"})
-        return whole(scorer, texts)
-
-    whole, pauses = Scorer.score, []
-    monkeypatch.setattr(Scorer, "score", one_more_arrives)
-    monkeypatch.setattr("moderation.scoring.work.time.sleep", pauses.append)
-    for text, expected in (("first", 0), ("second", 1)):
-        forum.send({"id": text, "text": text})
-        score_waiting()
-        assert len(pauses) == expected
-    assert Prediction.objects.count() == 3
-
-
 def test_a_broken_model_uses_up_no_posts_attempts(forum, monkeypatch):
     send(forum, "a", "b")
     with monkeypatch.context() as broken:
