@@ -44,7 +44,7 @@ def _check_tokens(tokens: int, encoder: Any) -> None:
 class Tuned(Learner):
     def __init__(self, trial: Trial, texts: Sequence[str], outputs: int) -> None:
         options = trial.options
-        encoder, tokenizer = load_encoder(options["name"])
+        encoder, tokenizer = load_encoder(options["name"], options["layers"])
         _check_tokens(options["tokens"], encoder)
         tokenizer.no_padding()
         tokenizer.enable_truncation(options["tokens"])

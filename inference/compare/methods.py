@@ -43,6 +43,7 @@ _RECURRENT = Method(
 )
 _ENCODER = _EPOCHS | {
     "name": STARTER_ENCODER,
+    "layers": 0,  # all
     "epochs": 5,
     "rate": 0.0,  # chosen by the encoder's width
     "head": "linear",
@@ -61,7 +62,7 @@ _CHOICES = {
     "loss": ("cross-entropy", "dual"),
     "tags": ("together", "apart"),
 }
-_MAY_BE_ZERO = {"patience", "lora", "shots", "dropout", "weight", "max_depth"}
+_MAY_BE_ZERO = {"patience", "layers", "lora", "shots", "dropout", "weight", "max_depth"}
 # These need a class for each post, or would move the spans.
 _NOT_FOR_SPANS = {"sampling": "none", "loss": "cross-entropy", "hashtags": False}
 

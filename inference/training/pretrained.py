@@ -57,16 +57,19 @@ def from_pretrained(
     return Model(network, spec, Reader(tokenizer))
 
 
-def load_encoder(name: str) -> tuple[Any, Tokenizer]:
-    """`name` is a Hugging Face name or a folder. Raises TrainingError."""
+def load_encoder(name: str, layers: int = 0) -> tuple[Any, Tokenizer]:
+    """`name` is a Hugging Face name or a folder. `layers` keeps so many, from the first.
+
+    Raises TrainingError.
+    """
     try:
-        return _load(name)
+        return _load(name, layers)
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise TrainingError(f"The encoder {name} cannot be used. {reason}") from error
 
 
-def _load(name: str) -> tuple[Any, Tokenizer]:
+def _load(name: str, layers: int) -> tuple[Any, Tokenizer]:
     folder = Path(name).expanduser()
     if not folder.is_dir():
         folder = Path(snapshot_download(name, allow_patterns=SAFE_FILES, ignore_patterns="*/*"))
@@ -77,6 +80,9 @@ def _load(name: str) -> tuple[Any, Tokenizer]:
         raise ValueError(f"Its kind, {config.model_type}, is not a text encoder like BERT.")
     if getattr(config, "max_position_embeddings", 512) < LONGEST_LESSON_TOKENS + _SPECIAL_TOKENS:
         raise ValueError(f"It must be able to read {LONGEST_LESSON_TOKENS} tokens at once.")
+    if layers > config.num_hidden_layers:
+        raise ValueError(f"It has only {config.num_hidden_layers} layers.")
+    config.num_hidden_layers = layers or config.num_hidden_layers
     tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     # Without its files, transformers makes a tokenizer that knows only the special tokens.
     if not tokenizer.is_fast or len(tokenizer) < config.vocab_size / 2:
@@ -88,6 +94,7 @@ def _load(name: str) -> tuple[Any, Tokenizer]:
     logging.disable_progress_bar()
     encoder = AutoModel.from_pretrained(
         folder,
+        config=config,
         use_safetensors=True,
         trust_remote_code=False,
         attn_implementation="eager",
