@@ -12,6 +12,10 @@ from annotations.models import Example, StoredLabel
 from annotations.splits import TEST, TRAIN, Placing, hashed, is_frozen, strongest
 
 
+def settled_labels() -> QuerySet[StoredLabel]:
+    return StoredLabel.objects.filter(state=StoredLabel.State.SETTLED)
+
+
 def store_labels(
     rows: Sequence[tuple[str, str, StoredLabel]], *, synthetic: Collection[str] = ()
 ) -> None:

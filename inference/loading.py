@@ -8,8 +8,13 @@ from inference.scorer import Scorer
 from inference.spec import Spec, load_reader
 
 
-def load_scorer(folder: Path, cache: Path, device: str = "auto", threads: int = 1) -> Scorer:
-    """Each runtime is imported only when it is chosen, so the web process loads neither."""
+def load_scorer(
+    folder: Path, cache: Path, device: str = "auto", threads: int = 1, files: str = ""
+) -> Scorer:
+    """Each runtime is imported only when it is chosen, so the web process never loads torch.
+
+    `files` is the folder's checksum, if the caller has just checked it.
+    """
     if device == "cuda" or (device == "auto" and _has_cuda()):
         import torch
 
@@ -19,7 +24,8 @@ def load_scorer(folder: Path, cache: Path, device: str = "auto", threads: int = 
     from inference.runtimes.quantised import QuantisedRuntime
 
     spec, reader = Spec.load(folder), load_reader(folder)
-    return Scorer(spec, reader, QuantisedRuntime(cached_graph(folder, cache), reader, threads))
+    graph = cached_graph(folder, cache, files)
+    return Scorer(spec, reader, QuantisedRuntime(graph, reader, threads))
 
 
 def _has_cuda() -> bool:

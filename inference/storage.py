@@ -1,16 +1,15 @@
 """A version's files lie in Django's storage, and each machine keeps a copy to run."""
 
 import shutil
-from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from filelock import FileLock
 
+from inference.cache import cached
 from inference.models import ModelVersion
 from inference.runtimes.graphs import delete_graph
 from inference.spec import FILES, STARTER, Spec, checksum
@@ -41,14 +40,7 @@ def folder_of(version: ModelVersion) -> Path:
     """Raises DamagedModelError."""
     if version.is_starter:
         return STARTER
-    folder = _copies() / version.checksum
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not _is_whole(folder, version):
-            shutil.rmtree(folder, ignore_errors=True)
-            with TemporaryDirectory(dir=folder.parent) as scratch:
-                _fetch(version, Path(scratch, "model")).rename(folder)
-    return folder
+    return cached(_copies() / version.checksum, "model", FILES, partial(_fetch, version))
 
 
 def delete_files(files: str) -> None:
@@ -59,14 +51,7 @@ def delete_files(files: str) -> None:
     delete_graph(files, Path(settings.MODEL_CACHE))
 
 
-def _is_whole(folder: Path, version: ModelVersion) -> bool:
-    with suppress(FileNotFoundError):
-        return checksum(folder) == version.checksum
-    return False
-
-
-def _fetch(version: ModelVersion, folder: Path) -> Path:
-    folder.mkdir()
+def _fetch(version: ModelVersion, folder: Path) -> None:
     for name in FILES:
         if not default_storage.exists(stored := stored_path(version.checksum, name)):
             raise DamagedModelError(f"The model {version} lacks {stored} in the file storage.")
@@ -74,7 +59,6 @@ def _fetch(version: ModelVersion, folder: Path) -> Path:
             shutil.copyfileobj(source, copy)
     if checksum(folder) != version.checksum:
         raise DamagedModelError(f"The stored files of the model {version} are damaged.")
-    return folder
 
 
 def stored_path(files: str, name: str) -> str:

@@ -1,24 +1,17 @@
 """Which version serves which language."""
 
 from collections.abc import Collection
-from threading import Lock
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
 from annotations.database.prepared import prepared
-from annotations.language import LANGUAGES, OTHER
-from inference.loading import load_scorer
+from annotations.language import LANGUAGES
 from inference.models import Deployment, ModelVersion
-from inference.scorer import Scorer
 from inference.spec import STARTER, checksum
-from inference.storage import DamagedModelError, describe, folder_of
+from inference.storage import describe
 
 Serving = dict[str, ModelVersion]  # by language
-
-_loaded: dict[tuple[str, str], Scorer] = {}  # by checksum and device
-_loading = Lock()
 
 
 @prepared
@@ -36,44 +29,10 @@ def serving() -> Serving:
     return {language: each.version for language, each in deployments().items()}
 
 
-def live_version(language: str = OTHER) -> ModelVersion:
-    return serving()[language]
-
-
 def served_by(versions: Serving, language_field: str, version_field: str) -> Q:
     """A filter for the rows whose version is the one that serves their language."""
     pairs = ({language_field: name, version_field: each} for name, each in versions.items())
     return Q(*(Q(**pair) for pair in pairs), _connector=Q.OR)
-
-
-def scorers_for(
-    versions: Serving, device: str | None = None, threads: int = 1
-) -> dict[str, Scorer]:
-    """By language. Each is loaded once, and let go when it is no longer asked for."""
-    device = device or settings.MODEL_DEVICE
-    wanted = {(each.checksum, device): each for each in versions.values()}
-    with _loading:
-        for key in _loaded.keys() - wanted.keys():
-            del _loaded[key]
-        for key in wanted.keys() - _loaded.keys():
-            _loaded[key] = _load(wanted[key], device, threads)
-        return {language: _loaded[each.checksum, device] for language, each in versions.items()}
-
-
-def _load(version: ModelVersion, device: str, threads: int) -> Scorer:
-    folder = folder_of(version)
-    try:
-        return load_scorer(folder, settings.MODEL_CACHE, device, threads)
-    except OSError:
-        raise
-    except Exception as error:
-        # Each library that reads a part of the model has its own error for a damaged file.
-        raise DamagedModelError(f"The model {version} cannot be loaded: {error}") from error
-
-
-def unload() -> None:
-    with _loading:
-        _loaded.clear()
 
 
 def deploy(version: ModelVersion, languages: Collection[str]) -> None:

@@ -4,8 +4,8 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import strategies as st
 
-from annotations.export import settled_labels
 from annotations.label import HARMLESS, Label
+from annotations.store import settled_labels
 from inference import decoding
 from inference.versions import serving
 from moderation.capacity.estimates import Thresholds
@@ -56,6 +56,10 @@ THREAT = {"spans": [{"start": 4, "end": 9, "category": "threat", "score": 0.9}],
 
 def prediction(score=0.8, **fields):
     return decoding.Prediction(Label.from_json(INSULT | fields), hate=0.0, offensive=score)
+
+
+def live_version(language="other"):
+    return serving()[language]
 
 
 def store_scores(*scores):

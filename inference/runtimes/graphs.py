@@ -3,35 +3,23 @@
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from filelock import FileLock
-
+from inference.cache import cached
 from inference.spec import checksum
 
 # Raise this when the network or its export changes, so that cached graphs are made again.
 GRAPH_VERSION = 3
-NODES_FILE, VALUES_FILE, CHECKSUM_FILE = "graph.onnx", "values", "checksum"
+NODES_FILE, VALUES_FILE = "graph.onnx", "values"
 SOURCE_ROOT = Path(__file__).parents[2]
 
 
-def cached_graph(folder: Path, cache: Path) -> Path:
-    """One that is missing or damaged is made again."""
-    home = cache.resolve() / "graphs" / checksum(folder)
-    home.mkdir(parents=True, exist_ok=True)
-    graph = home / str(GRAPH_VERSION)
-    with FileLock(home / "lock"):
-        if not _is_whole(graph):
-            for older in home.glob("*/"):
-                shutil.rmtree(older)
-            with TemporaryDirectory(dir=home) as scratch:
-                (made := Path(scratch, "graph")).mkdir()
-                _convert(folder.resolve(), made)
-                (made / CHECKSUM_FILE).write_bytes(_checksum(made))
-                made.rename(graph)
-    return graph
+def cached_graph(folder: Path, cache: Path, files: str = "") -> Path:
+    """`files` is the model's checksum, if the caller has just checked it."""
+    home = cache.resolve() / "graphs" / (files or checksum(folder))
+    convert = partial(_convert, folder.resolve())
+    return cached(home, str(GRAPH_VERSION), (NODES_FILE, VALUES_FILE), convert)
 
 
 def delete_graph(files: str, cache: Path) -> None:
@@ -45,13 +33,3 @@ def _convert(folder: Path, graph: Path) -> None:
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2] or f"status {done.returncode}"
         raise OSError(f"The model in {folder} could not be converted for the CPU: {cause}")
-
-
-def _is_whole(graph: Path) -> bool:
-    with suppress(FileNotFoundError):
-        return (graph / CHECKSUM_FILE).read_bytes() == _checksum(graph)
-    return False
-
-
-def _checksum(graph: Path) -> bytes:
-    return checksum(graph, (NODES_FILE, VALUES_FILE)).encode()

@@ -3,8 +3,8 @@
 from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotations.export import settled_labels
 from annotations.models import StoredLabel, Term
+from annotations.store import settled_labels
 from moderation.datasets.filters import Filters
 from moderation.models import Decision
 

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from inference.decoding import Prediction
+from inference.loaded import scorers_for
 from inference.models import ModelVersion
 from inference.scorer import Scorer, score_by_language
-from inference.versions import Serving, scorers_for, serving
+from inference.versions import Serving, serving
 from moderation.outages import ModelAwayError
 
 # Someone is waiting, so one text is spread over a few cores. The scores stay the same.

@@ -6,10 +6,10 @@ from random import sample
 from django.db.models import QuerySet
 from django.db.models.functions import Length
 
-from annotations.export import settled_labels
 from annotations.label import Label
 from annotations.models import StoredLabel, Term
 from annotations.splits import TRAIN
+from annotations.store import settled_labels
 from inference.language_model.writing import LONGEST_POST
 from moderation.find.terms import names_term
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
-from annotations.export import settled_labels
+from annotations.store import settled_labels
 from inference.versions import serving
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import MAX_TEXT

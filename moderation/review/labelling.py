@@ -7,11 +7,10 @@ from django.db.models import QuerySet
 
 from annotations.database.prepared import prepared
 from annotations.digests import copy_digest
-from annotations.export import settled_labels
 from annotations.label import Label
 from annotations.models import StoredLabel
 from annotations.splits import real_among
-from annotations.store import store_labels
+from annotations.store import settled_labels, store_labels
 from moderation.intake.folding import copy_key
 from moderation.models import Decision, Source
 

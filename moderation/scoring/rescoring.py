@@ -5,8 +5,9 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import QuerySet
 
+from inference.loaded import scorers_for
 from inference.scorer import score_by_language
-from inference.versions import Serving, scorers_for, serving
+from inference.versions import Serving, serving
 from moderation.models import Revision, Task
 from moderation.scoring.storing import attach
 from moderation.triage.controls import hold_controls

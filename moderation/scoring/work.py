@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from django.db import transaction
 
 from inference import decoding
+from inference.loaded import scorers_for, unload
 from inference.scorer import Scorer, score_by_language
-from inference.versions import Serving, scorers_for, serving, unload
+from inference.versions import Serving, serving
 from moderation.models import Revision
 from moderation.outages import outage_behind
 from moderation.scoring.leases import lease_batch, lock_still_leased, release

@@ -11,10 +11,9 @@ from inference.bundled import bundled_rows
 from inference.decoding import Prediction
 from inference.evaluation.comparison import FLAGS, Case
 from inference.evaluation.gate import compare
-from inference.loading import load_scorer
+from inference.loaded import load_version, scorers_for
 from inference.scorer import Scorer, score_by_language
-from inference.storage import folder_of
-from inference.versions import scorers_for, serving
+from inference.versions import serving
 from moderation.models import Difference, Run
 from moderation.training.labels import testing_rows
 from moderation.training.thresholds import preview_thresholds
@@ -25,7 +24,7 @@ def compare_with_live(run: Run) -> tuple[dict[str, Any], list[Difference]]:
     assert run.version
     rivals = {name: version for name, version in serving().items() if name in run.languages}
     live = scorers_for(rivals)
-    candidate = load_scorer(folder_of(run.version), settings.MODEL_CACHE, settings.MODEL_DEVICE)
+    candidate = load_version(run.version, settings.MODEL_DEVICE)
     tested = [each for each in testing_rows(run, [run.version, *rivals.values()]) if each[2]]
     site = _cases([row for *_, rows in tested for row in rows], live, candidate)
     bundled = _cases(bundled_rows("test", run.languages), live, candidate)

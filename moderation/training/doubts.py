@@ -3,13 +3,14 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotations.export import settled_labels
 from annotations.label import Label
 from annotations.language import OTHER
 from annotations.models import StoredLabel
 from annotations.splits import TEST
+from annotations.store import settled_labels
 from inference.decoding import Prediction
-from inference.versions import deployments, scorers_for, served_by, serving
+from inference.loaded import scorers_for
+from inference.versions import deployments, served_by, serving
 from moderation.find.periods import SETTLING, last_settled
 from moderation.models import Decision, Doubt, Event, LabelSweep, User
 from moderation.supervision.judges import took_part

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotations.export import settled_labels
 from annotations.models import Dataset
+from annotations.store import settled_labels
 from inference.storage import delete_files
 from moderation.datasets.filters import Filters
 from moderation.datasets.freezing import freeze

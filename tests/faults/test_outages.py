@@ -17,7 +17,7 @@ from django.db import DatabaseError, connection
 from django.utils import translation
 
 from benchmarks.site import free_port
-from inference import versions
+from inference import loaded
 from inference.spec import STARTER
 from moderation.imports import background
 from moderation.models import Decision, Import, Post, Prediction, Revision
@@ -167,10 +167,10 @@ def test_a_command_says_plainly_that_the_disk_is_full(real_commits, tmp_path):
 def test_a_damaged_model_stops_only_scoring(forum, first, tmp_path, monkeypatch):
     for file in STARTER.iterdir():
         (tmp_path / file.name).write_bytes(b"damaged")
-    versions.unload()
+    loaded.unload()
     with monkeypatch.context() as damaged:
         damaged.setattr("moderation.instant.live._kept", None)
-        damaged.setattr(versions, "folder_of", lambda version: tmp_path)
+        damaged.setattr(loaded, "folder_of", lambda version: tmp_path)
         assert is_outage(forum.post("/api/v1/score/", {"text": "hello"}), Cause.MODEL)
         assert forum.send(MANY[0]).status_code == 201
         with pytest.raises((ValueError, OSError)):

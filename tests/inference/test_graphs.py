@@ -56,3 +56,10 @@ def test_a_model_that_cannot_be_converted_is_named_with_the_cause(model):
     with pytest.raises(OSError, match=f"The model in {model} could not be converted.*line 1"):
         cached_graph(model, model / "cache")
     assert not list(model.glob("cache/graphs/*/*/"))
+
+
+def test_a_model_whose_checksum_is_known_is_not_read_again(model, conversions):
+    graph, files = cached_graph(model, model / "cache"), checksum(model)
+    for name in FILES:
+        (model / name).unlink()
+    assert cached_graph(model, model / "cache", files) == graph

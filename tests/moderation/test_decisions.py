@@ -1,10 +1,9 @@
 import pytest
 
-from inference.versions import live_version
 from moderation.intake.local import load_samples
 from moderation.models import Decision, Event, Outbox
 from tests.exports import exported
-from tests.helpers import CLUSTERS, INSULT, OFFSET_CASES, store_scores
+from tests.helpers import CLUSTERS, INSULT, OFFSET_CASES, live_version, store_scores
 
 
 def span(start, end, category="insult"):

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotations.export import settled_labels
+from annotations.store import settled_labels
 from moderation.models import Decision, Review
 from moderation.triage.chores import catch_up
 from tests.events import end_grace, feed, told

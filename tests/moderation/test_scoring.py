@@ -4,13 +4,13 @@ import pytest
 from django.utils import timezone
 
 from inference.scorer import Scorer
-from inference.versions import live_version, serving
+from inference.versions import serving
 from moderation import tasks
 from moderation.intake.local import load_samples
 from moderation.models import Prediction, Revision, Task
 from moderation.scoring.leases import lease_batch, unleased
 from moderation.scoring.work import score_waiting, store_predictions
-from tests.helpers import prediction
+from tests.helpers import live_version, prediction
 
 
 def send(forum, *texts):

@@ -27,7 +27,8 @@ def walk(client):
 
 
 def visit(key):
-    from inference.versions import scorers_for, serving
+    from inference.loaded import scorers_for
+    from inference.versions import serving
     from moderation.models import Endpoint
     from moderation.webhooks.signing import secret_of
     from tests.conftest import Caller

@@ -9,10 +9,11 @@ from annotations.language import LANGUAGES
 from annotations.reading.flags import add_reading_flags, options_from_flags
 from inference.evaluation.files import evaluate_file
 from inference.evaluation.tables import format_report
+from inference.loaded import scorers_for
 from inference.loading import load_scorer
 from inference.models import ModelVersion
 from inference.scorer import Scorer
-from inference.versions import scorers_for, serving
+from inference.versions import serving
 from moderation.management.base import SiteCommand
 
 

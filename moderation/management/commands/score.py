@@ -7,7 +7,8 @@ from annotations.language import OTHER
 from annotations.reading.flags import add_reading_flags, options_from_flags
 from annotations.rows import read_rows
 from inference.evaluation.files import predict_rows
-from inference.versions import scorers_for, serving
+from inference.loaded import scorers_for
+from inference.versions import serving
 from moderation.management.base import SiteCommand
 
 

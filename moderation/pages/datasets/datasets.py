@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotations.export import settled_labels
 from annotations.models import Dataset
+from annotations.store import settled_labels
 from moderation.datasets.freezing import freeze
 from moderation.datasets.summary import erased_counts, previous_version, summary_of
 from moderation.exports.jobs import request_export

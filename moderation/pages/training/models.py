@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotations.export import settled_labels
 from annotations.models import Dataset
+from annotations.store import settled_labels
 from inference.evaluation.gate import FEWEST_LABELS
 from inference.models import ModelVersion
 from inference.versions import deployments

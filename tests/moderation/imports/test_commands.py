@@ -3,8 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from annotations.export import settled_labels
 from annotations.models import StoredLabel
+from annotations.store import settled_labels
 from moderation.models import BadRow, Event, Import, Post, Source, Task
 from tests.exports import exported
 from tests.files import csv_file, jsonl_file

@@ -2,8 +2,8 @@ import pytest
 
 from annotations.label import HARMLESS
 from inference.decoding import Prediction
-from inference.versions import live_version
 from moderation.models import Source
+from tests.helpers import live_version
 
 
 @pytest.fixture

@@ -4,11 +4,12 @@ import pytest
 from django.db import connection
 
 from inference.models import ModelVersion
-from inference.versions import deploy, live_version
+from inference.versions import deploy
 from moderation.instant import warmth
 from moderation.instant.judging import judge
 from moderation.models import Post
 from moderation.scoring.work import score_waiting
+from tests.helpers import live_version
 from tests.moderation.instant.texts import ABUSE, FRENCH, KIND, marked
 
 

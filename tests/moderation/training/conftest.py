@@ -4,7 +4,7 @@ import shutil
 import pytest
 from django.conf import settings
 
-from inference import versions
+from inference import loaded
 from inference.spec import SPEC_FILE, STARTER, TOKENIZER_FILE, WEIGHTS_FILE
 from inference.training.retraining import Progress
 from moderation.training.leases import lease_run
@@ -15,9 +15,9 @@ from tests.training import SLUR, WordScorer, import_rows, slur_rows
 
 @pytest.fixture(autouse=True)
 def nothing_stays_loaded():
-    versions.unload()
+    loaded.unload()
     yield
-    versions.unload()
+    loaded.unload()
     for folder in ("files/models", "cache/models", "unfinished-models"):
         shutil.rmtree(settings.DATA_DIR / folder, ignore_errors=True)
 
@@ -50,7 +50,6 @@ def train(db, monkeypatch):
         run.refresh_from_db()
         return run
 
-    monkeypatch.setattr("inference.versions.load_scorer", load)
-    monkeypatch.setattr("moderation.training.comparing.load_scorer", load)
+    monkeypatch.setattr("inference.loaded.load_scorer", load)
     monkeypatch.setattr("moderation.training.work.retrain", retrain)
     return make

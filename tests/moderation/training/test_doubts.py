@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from annotations.export import settled_labels
 from annotations.label import HARMLESS, Label
+from annotations.store import settled_labels
 from moderation.tasks import score
 from moderation.training.promotion import promote
 from tests.helpers import NONE

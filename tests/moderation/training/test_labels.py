@@ -6,11 +6,11 @@ from django.utils import timezone
 from annotations.label import HARMLESS, Label, Span
 from annotations.models import StoredLabel, Term
 from inference.bundled import bundled_rows
-from inference.versions import live_version
 from moderation.training import labels as chosen
 from moderation.training.labels import lessons_of
 from moderation.training.promotion import promote
 from moderation.training.runs import request_run
+from tests.helpers import live_version
 from tests.training import import_rows, slur_rows
 
 

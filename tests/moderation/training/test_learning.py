@@ -6,11 +6,13 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from annotations.label import Label
-from inference.versions import live_version, scorers_for, serving
+from inference.loaded import scorers_for
+from inference.versions import serving
 from moderation.training.leases import lease_run
 from moderation.training.promotion import objections, promote
 from moderation.training.runs import request_run
 from moderation.training.work import carry_out
+from tests.helpers import live_version
 from tests.training import import_rows, slur_rows
 
 

@@ -6,10 +6,10 @@ from django.core.management import CommandError, call_command
 
 from annotations.label import HARMLESS
 from annotations.models import StoredLabel
-from inference import versions
+from inference import loaded
 from inference.models import ModelVersion
 from inference.storage import DamagedModelError, folder_of
-from inference.versions import install_starter, live_version, serving
+from inference.versions import install_starter, serving
 from moderation.capacity.rulings import set_closing, thresholds_in_force
 from moderation.models import Event, Prediction, Queue, Ruling, User
 from moderation.scoring.leases import lease_batch
@@ -23,7 +23,7 @@ from moderation.triage.chores import catch_up
 from moderation.triage.closing import close_old
 from moderation.triage.controls import set_controls
 from moderation.triage.queues import save_queue
-from tests.helpers import NONE, THREAT, arrive, automate, prediction
+from tests.helpers import NONE, THREAT, arrive, automate, live_version, prediction
 from tests.training import import_rows, slur_rows
 
 
@@ -257,7 +257,7 @@ def test_a_rollback_during_rescoring_strands_no_post(labels, train, forum, monke
 
     def loaded_just_before_a_rollback(wanted):
         roll_back(run.version, by=None)
-        return versions.scorers_for(wanted)
+        return loaded.scorers_for(wanted)
 
     monkeypatch.setattr("moderation.scoring.rescoring.scorers_for", loaded_just_before_a_rollback)
     score()
@@ -270,7 +270,7 @@ def test_a_worker_elsewhere_gets_the_files_from_the_storage(
     in_memory = {"BACKEND": "django.core.files.storage.InMemoryStorage"}
     settings.STORAGES = settings.STORAGES | {"default": in_memory}
     promote(run := train(), by=None)
-    versions.unload()
+    loaded.unload()
     settings.MODEL_CACHE = tmp_path / "another machine"
     send(forum, "1")
     assert scored(forum, "1") == (run.version.name, "offensive")

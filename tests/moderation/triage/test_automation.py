@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotations.export import settled_labels
+from annotations.store import settled_labels
 from inference.models import ModelVersion
 from moderation.capacity.rulings import spot_checks
 from moderation.models import (

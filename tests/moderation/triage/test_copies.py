@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.export import settled_labels
+from annotations.store import settled_labels
 from moderation.intake.folding import copy_key
 from moderation.models import Outbox, Review
 from moderation.review.copies import waiting_copies

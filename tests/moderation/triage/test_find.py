@@ -3,9 +3,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotations.export import settled_labels
 from annotations.models import Term
-from inference.versions import live_version
+from annotations.store import settled_labels
 from moderation.capacity.surveys import progress
 from moderation.models import (
     Decision,
@@ -20,6 +19,7 @@ from tests.helpers import (
     INSULT,
     arrive,
     automate,
+    live_version,
     queue,
     store_scores,
 )

@@ -12,8 +12,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Count, F
 from django.utils import timezone
 
-from annotations.export import settled_labels
 from annotations.models import StoredLabel, Term
+from annotations.store import settled_labels
 from moderation.capacity.rulings import set_closing
 from moderation.find.bulk import decide_in_bulk
 from moderation.find.reversal import reverse

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotations.export import settled_labels
 from annotations.models import Term
+from annotations.store import settled_labels
 from moderation.models import (
     Decision,
     Source,
