@@ -57,3 +57,14 @@ class WordScorer:
             HARMLESS, offensive=True, spans=(span,), categories=("insult",), intensity=3
         )
         return Prediction(label, 0.01, 0.97)
+
+
+def failing_on(word, score):
+    """A scorer's method that raises at any text with the word."""
+
+    def failing(self, texts):
+        if any(word in text for text in texts):
+            raise RuntimeError("The model fails.")
+        return score(self, texts)
+
+    return failing

@@ -1,6 +1,7 @@
 """Cut a long lesson into the windows that the model reads, where its label says enough."""
 
 from dataclasses import replace
+from math import ceil
 
 from inference.reader import Reader, count_tokens, windows
 from inference.training.batches import LONGEST_LESSON_TOKENS
@@ -17,4 +18,4 @@ def in_pieces(lesson: Lesson, reader: Reader) -> list[Lesson]:
     pieces = [replace(lesson, words=lesson.words[cut]) for cut in windows(words)]
     if lesson.label.offensive is not False:
         pieces = [piece for piece in pieces if any(word.inside for word in piece.words)]
-    return pieces[:: 1 + len(pieces) // (MOST_PIECES + 1)]
+    return pieces[:: ceil(len(pieces) / MOST_PIECES) or 1]

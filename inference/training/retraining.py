@@ -16,6 +16,7 @@ from annotations.rows import Row
 from annotations.taxonomy import Taxonomy
 from inference.bundled import WRITTEN_IN, bundled_rows
 from inference.evaluation.comparison import quality
+from inference.evaluation.scorable import scorable
 from inference.reader import count_tokens
 from inference.runtimes.batched import BatchedRuntime, best_device
 from inference.scorer import Scorer
@@ -86,17 +87,17 @@ def retrain(course: Course, out: Path, device_name: str = "auto") -> Iterator[Pr
     lessons, schedule = _plan(course, model, own, rehearsal, device)
 
     out.mkdir(parents=True, exist_ok=True)
+    dev = scorable(course.dev, _scorer(teacher, device))
     steps = train(model, lessons, schedule, out / "checkpoint", teacher, device)
     with hastening(model, known):
         for step in steps:
             measured = None
-            if course.dev and _is_measured(step.done, schedule.steps):
-                texts = [row.text for row in course.dev]
-                measured = quality(course.dev, _scorer(model, device).score(texts))
+            if dev and _is_measured(step.done, schedule.steps):
+                measured = quality(dev, _scorer(model, device).score([row.text for row in dev]))
             yield Progress(step.done, schedule.steps, step.loss, measured, step.is_saved)
     # A continued model keeps its thresholds, since one site's few labels would move every language.
     if course.encoder:
-        corpora = {"site": course.dev, "bundled": bundled_rows("dev", languages)}
+        corpora = {"site": dev, "bundled": bundled_rows("dev", languages)}
         calibration = calibrate(_scorer(model, device), {k: v for k, v in corpora.items() if v})
         model = replace(model, spec=replace(model.spec, calibration=calibration))
     else:

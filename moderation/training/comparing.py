@@ -11,6 +11,7 @@ from inference.bundled import bundled_rows
 from inference.decoding import Prediction
 from inference.evaluation.comparison import FLAGS, Case
 from inference.evaluation.gate import compare
+from inference.evaluation.scorable import scorable
 from inference.loaded import load_version, scorers_for
 from inference.scorer import Scorer, score_by_language
 from inference.versions import serving
@@ -26,7 +27,8 @@ def compare_with_live(run: Run) -> tuple[dict[str, Any], list[Difference]]:
     live = scorers_for(rivals)
     candidate = load_version(run.version, settings.MODEL_DEVICE)
     tested = [each for each in testing_rows(run, [run.version, *rivals.values()]) if each[2]]
-    site = _cases([row for *_, rows in tested for row in rows], live, candidate)
+    judging = [row for language, _, rows in tested for row in scorable(rows, live[language])]
+    site = _cases(judging, live, candidate)
     bundled = _cases(bundled_rows("test", run.languages), live, candidate)
     details = {
         "tiers": {language: tier for language, tier, _ in tested},

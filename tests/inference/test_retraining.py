@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from annotations.label import HARMLESS, Label, Span
+from annotations.rows import Row
 from annotations.taxonomy import DEFAULT_TAXONOMY, Taxonomy
 from inference.bundled import bundled_rows
 from inference.runtimes.batched import BatchedRuntime
@@ -17,7 +18,7 @@ from inference.training.pieces import in_pieces
 from inference.training.retraining import Course, retrain
 from inference.training.terms import with_terms
 from inference.weights import load_model
-from tests.training import SLUR, slur_rows
+from tests.training import SLUR, failing_on, slur_rows
 
 WIDER = Taxonomy(
     (*DEFAULT_TAXONOMY.categories, "mockery"),
@@ -103,3 +104,18 @@ def test_a_long_post_teaches_by_the_windows_that_its_label_covers():
     ]
     assert [piece.texts[-1] for piece in found[0]] == ["idiot"]
     assert (len(found[1]), len(found[2])) == (0, 4)
+
+
+def test_no_post_teaches_by_more_than_four_windows():
+    reader = load_reader(STARTER)
+    lessons = (make_lesson("a calm day " * n, HARMLESS, "en") for n in range(120, 700, 40))
+    assert max(len(in_pieces(each, reader)) for each in lessons) == 4
+
+
+def test_a_dev_text_that_the_model_fails_on_does_not_fail_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(Scorer, "score", failing_on("poison", Scorer.score))
+    lessons = [make_lesson("a fine day", HARMLESS, "en")]
+    monkeypatch.setattr("inference.training.retraining.rehearsal_lessons", lambda *_: lessons)
+    dev = [Row(text, text, HARMLESS) for text in ("poison", "a calm day")]
+    course = Course(STARTER, lessons, dev, DEFAULT_TAXONOMY, ["en"])
+    assert next(retrain(course, tmp_path)).quality is not None
