@@ -4,7 +4,6 @@ Posts are drawn, with replacement, from the test rows whose verdict is known. Ea
 once, and each post goes through intake, triage and leasing on a scratch site.
 """
 
-import os
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,12 +13,11 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import django
-from django.core.management import call_command
 from tqdm import tqdm
 
 from annotations.label import Label
 from annotations.rows import Row, read_rows
+from benchmarks.scratch import scratch_environment, set_up_django
 from inference.decoding import Prediction
 from inference.loading import load_scorer
 from inference.spec import STARTER
@@ -111,10 +109,7 @@ if __name__ == "__main__":
     simulated = draw_day(known)
     print(f"{POSTS:,} posts from {len(known):,} rows")
     with TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {"HAKEM_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "hakem.settings"}
-        django.setup()
-        call_command("migrate", verbosity=0)
+        set_up_django(scratch_environment(Path(folder)))
         texts = list({row.text for rows in simulated for row in rows})
         predicted = dict(zip(texts, load_scorer(STARTER, Path(folder)).score(texts), strict=True))
         for read in SHARES:

@@ -4,7 +4,6 @@ On a scratch site, a simulated moderator gives each post the corpus's verdict, a
 learns from the first few hundred decisions, then from more. Figures are from test splits.
 """
 
-import os
 import subprocess
 import sys
 import time
@@ -16,11 +15,9 @@ from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-import django
-from django.core.management import call_command
-
 from annotations.label import Label
 from annotations.rows import Row
+from benchmarks.scratch import scratch_environment, set_up_django
 from inference.bundled import FOLDER
 from inference.evaluation.measures import Pair, scheme
 from inference.loading import load_scorer
@@ -97,11 +94,7 @@ def moderate(base: Path, rows: Sequence[Row], order: str) -> None:
 
 def follow_curve(corpora: Path, without: str, work: Path, order: str) -> None:
     with TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {"HAKEM_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "hakem.settings"}
-        os.environ["HAKEM_CACHE_DIR"] = str(work / "cache")
-        django.setup()
-        call_command("migrate", verbosity=0)
+        set_up_django(scratch_environment(Path(folder), HAKEM_CACHE_DIR=str(work / "cache")))
         from inference.storage import folder_of
         from moderation.models import Run
         from moderation.training.promotion import objections

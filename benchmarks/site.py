@@ -1,7 +1,6 @@
 """A real site, driven only through its command and its port."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -13,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+
+from benchmarks.scratch import scratch_environment
 
 HAKEM = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 HOST = "127.0.0.1"
@@ -26,11 +27,9 @@ def free_port() -> int:
 
 class Site:
     def __init__(self, data: Path, **settings: str) -> None:
-        """On SQLite and the folder broker, unless `settings` name others."""
         self.data, self.port = data, free_port()
         self.url = f"http://{HOST}:{self.port}"
-        own = {"HAKEM_DATA_DIR": str(data), "DATABASE_URL": "", "REDIS_URL": ""}
-        self.env = os.environ | own | settings
+        self.env = scratch_environment(data, **settings)
 
     def run(self, *arguments: object, stdin: str = "") -> str:
         command = [*HAKEM, *map(str, arguments)]

@@ -4,16 +4,18 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 from hypothesis import settings
 
+from benchmarks.scratch import scratch_environment, take_on
+
 _folder = tempfile.mkdtemp(prefix="hakem-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+take_on(scratch_environment(Path(_folder)))
 # Only servers that were named for the tests: `python -m benchmarks.services pytest` starts a pair.
 for name in ("DATABASE_URL", "REDIS_URL"):
     os.environ[name] = os.environ.get(f"HAKEM_TEST_{name}", "")
-os.environ.pop("HAKEM_URL", None)
-os.environ["HAKEM_DATA_DIR"] = _folder
 # Naming a lasting folder saves converting the model on every run.
 os.environ["HAKEM_CACHE_DIR"] = os.environ.get("HAKEM_TEST_CACHE", f"{_folder}/cache")
 os.environ["HAKEM_DEVICE"] = "cpu"

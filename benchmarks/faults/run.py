@@ -1,7 +1,6 @@
 """One run on one set-up: the storm, the wait for the site to catch up, and the verdict."""
 
 import json
-import os
 import shutil
 import signal
 import sys
@@ -17,13 +16,14 @@ from random import Random
 from tempfile import mkdtemp
 from threading import Event, Thread, Timer
 
-import django
+from django.db import connections
 
 from benchmarks.faults.callers import Caller, moderate, send
 from benchmarks.faults.ledger import Ledger
 from benchmarks.faults.poison import KILLS, RAISES, STALLS
 from benchmarks.faults.receiver import Receiver
 from benchmarks.faults.setups import OUTAGE_SECONDS, SETUPS, Faults, Setup
+from benchmarks.scratch import set_up_django
 
 SOURCE = "platform"
 SECONDS_A_FAULT = 6
@@ -59,13 +59,12 @@ def run(name: str, plan: Plan) -> None:
 
 def trial(setup: Setup, receiver: Receiver, plan: Plan) -> tuple[dict[str, str], list[str]]:
     source_key, ledger = setup.site.run("add_source", SOURCE), receiver.ledger
-    os.environ.update(setup.site.env, DJANGO_SETTINGS_MODULE="hakem.settings")
-    django.setup()
+    set_up_django(setup.site.env)
     from benchmarks.faults import records  # it needs Django set up
 
     keys = [records.add_moderator(f"moderator{number}") for number in range(plan.moderators)]
     receiver.secret = records.subscribe(SOURCE, receiver.url)
-    django.db.connections.close_all()
+    connections.close_all()
     Thread(target=receiver.serve_forever, daemon=True).start()
     faults = setup.faults | {"refuse webhooks": partial(refuse, receiver)}
 

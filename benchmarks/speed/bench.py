@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import quantiles
@@ -10,7 +10,7 @@ from statistics import quantiles
 import psutil
 
 from annotations.rows import Row
-from benchmarks.site import Site
+from benchmarks.site import Client, Site
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,23 @@ def percentile_ms(times: Sequence[float], percent: int) -> float:
     return 1000 * quantiles(times, n=100, method="inclusive")[percent - 1]
 
 
+def wait_until_scored(client: Client, post: str, poll: float, patience: float = 300) -> None:
+    deadline = time.monotonic() + patience
+    while not client.get(f"posts/{post}/")["prediction"]:
+        if time.monotonic() > deadline:
+            raise TimeoutError("The post was not scored.")
+        time.sleep(poll)
+
+
+def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in processes)
+
+
 def wait_until_idle(site: psutil.Process, patience: float = 60) -> None:
     """Workers go on starting after the first page is served."""
     deadline, before = time.monotonic() + patience, float("-inf")
     while time.monotonic() < deadline:
-        used = sum(sum(each.cpu_times()[:2]) for each in site.children(recursive=True))
+        used = cpu_seconds(site.children(recursive=True))
         if used - before < 0.1:
             return
         before = used

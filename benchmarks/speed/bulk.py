@@ -9,7 +9,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks.site import Client, Site
-from benchmarks.speed.bench import wait_until_idle
+from benchmarks.speed.bench import wait_until_idle, wait_until_scored
 
 REQUEST_POSTS = 1000
 
@@ -33,6 +33,5 @@ def _send(client: Client, posts: Sequence[dict[str, str]]) -> Rates:
         client.post("posts/", request)
     sending = time.perf_counter() - start
     # The oldest are scored first.
-    while not client.get(f"posts/{posts[-1]['id']}/")["prediction"]:
-        time.sleep(0.25)
+    wait_until_scored(client, posts[-1]["id"], poll=0.25, patience=300 + len(posts))
     return Rates(len(posts) / sending, len(posts) / (time.perf_counter() - start))

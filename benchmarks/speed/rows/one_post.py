@@ -7,11 +7,9 @@ from functools import partial
 from random import Random
 
 from benchmarks.site import Client
-from benchmarks.speed.bench import Bench, percentile_ms, seconds, wait_until_idle
+from benchmarks.speed.bench import Bench, percentile_ms, seconds, wait_until_idle, wait_until_scored
 from benchmarks.speed.lines import Line, figure, under
 from benchmarks.speed.queues import SMALL, queue_of, scaled
-
-POLL_SECONDS, PATIENCE_SECONDS = 0.005, 60
 
 
 def measure(bench: Bench) -> Iterator[Line]:
@@ -32,8 +30,4 @@ def measure(bench: Bench) -> Iterator[Line]:
 
 def _score(client: Client, id: str, text: str) -> None:
     client.post("posts/", {"id": id, "text": text})
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not client.get(f"posts/{id}/")["prediction"]:
-        if time.monotonic() > deadline:
-            raise TimeoutError("The post was not scored.")
-        time.sleep(POLL_SECONDS)
+    wait_until_scored(client, id, poll=0.005)

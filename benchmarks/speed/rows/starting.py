@@ -8,11 +8,10 @@ from contextlib import contextmanager
 import psutil
 
 from benchmarks.site import Site
-from benchmarks.speed.bench import Bench, seconds, wait_until_idle
+from benchmarks.speed.bench import Bench, cpu_seconds, seconds, wait_until_idle, wait_until_scored
 from benchmarks.speed.lines import Line, figure, under
 
 IDLE_SECONDS = 30
-PATIENCE_SECONDS = 300
 
 
 def measure(bench: Bench) -> Iterator[Line]:
@@ -35,23 +34,17 @@ def measure(bench: Bench) -> Iterator[Line]:
 def scoring(site: Site, key: str, id: str, text: str) -> Iterator[psutil.Process]:
     """A site that has just scored this post."""
     with site.up() as process:
-        client, deadline = site.client(key), time.monotonic() + PATIENCE_SECONDS
+        client = site.client(key)
         client.post("posts/", {"id": id, "text": text})
-        while not client.get(f"posts/{id}/")["prediction"]:
-            if time.monotonic() > deadline:
-                raise TimeoutError("The post was not scored.")
-            time.sleep(0.05)
+        wait_until_scored(client, id, poll=0.05)
         client.connection.close()
         yield process
 
 
 def idle(processes: list[psutil.Process], wait: float) -> Iterator[Line]:
-    def cpu_seconds() -> float:
-        return sum(sum(each.cpu_times()[:2]) for each in processes)
-
-    before = cpu_seconds()
+    before = cpu_seconds(processes)
     waited = seconds(lambda: time.sleep(wait))
-    yield figure("CPU when idle", 100 * (cpu_seconds() - before) / waited, "% of a core")
+    yield figure("CPU when idle", 100 * (cpu_seconds(processes) - before) / waited, "% of a core")
     memory = [each.memory_full_info() for each in processes]
     pss, rss = (sum(getattr(each, name) for each in memory) / 1e6 for name in ("pss", "rss"))
     yield under(f"Memory when idle, summed PSS of {len(processes)} processes", pss, "MB", 1000)
