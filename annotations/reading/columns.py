@@ -6,7 +6,7 @@ import regex
 
 from annotations.reading.errors import ReadError, gettext_noop
 from annotations.reading.meanings import is_verdict_word
-from annotations.reading.names import FIELDS, NAMES, plain
+from annotations.reading.names import FIELDS, NAMES, find_named, plain
 from annotations.reading.table import Record, Table, is_blank
 
 # A wrong choice of one of these would go unnoticed, so between two candidates none is made.
@@ -37,9 +37,7 @@ def _repeats(column: str, sample: Sequence[Record]) -> bool:
 
 
 def _stated(table: Table, wanted: str) -> str:
-    numbered = {str(number): name for number, name in enumerate(table.columns, start=1)}
-    by_name = numbered | {plain(name): name for name in reversed(table.columns)}
-    if found := wanted if wanted in table.columns else by_name.get(plain(wanted)):
+    if found := find_named(table.columns, wanted):
         return found
     message = gettext_noop("No column is called %(name)s. The columns are: %(choices)s.")
     raise ReadError(message, "columns", table.columns, name=wanted)

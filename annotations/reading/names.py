@@ -1,6 +1,7 @@
 """The fields that a column can hold, and the names that people give them."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
@@ -49,6 +50,13 @@ def plain(name: str) -> str:
 def _plain(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).casefold().replace("ı", "i")
     return _NOT_A_NAME.sub("", letters) or name.strip()
+
+
+def find_named(names: Sequence[str], wanted: str) -> str | None:
+    """The column or sheet that someone means: by its exact name, its plain one, or its number."""
+    numbered = {str(number): name for number, name in enumerate(names, start=1)}
+    by_name = numbered | {plain(name): name for name in reversed(names)}
+    return wanted if wanted in names else by_name.get(plain(wanted))
 
 
 NAMES = {

@@ -17,7 +17,7 @@ from annotations.reading import limits
 from annotations.reading.archive import WatchedArchive
 from annotations.reading.errors import ReadError, gettext_noop
 from annotations.reading.headers import HEADER_WITHIN, find_header, name_cells
-from annotations.reading.names import plain
+from annotations.reading.names import find_named
 from annotations.reading.options import Options
 from annotations.reading.streams import TOO_PACKED
 from annotations.reading.table import Line, Table, is_blank, without_empty
@@ -80,9 +80,7 @@ def _check_parts(archive: ZipFile, size: int) -> None:
 
 
 def _stated_sheet(names: list[str], wanted: str) -> str:
-    numbered = {str(number): name for number, name in enumerate(names, start=1)}
-    by_name = numbered | {plain(name): name for name in names}
-    if found := wanted if wanted in names else by_name.get(plain(wanted)):
+    if found := find_named(names, wanted):
         return found
     message = gettext_noop("No sheet is called %(name)s. The sheets are: %(choices)s.")
     raise ReadError(message, "sheet", names, name=wanted)
