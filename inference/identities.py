@@ -15,7 +15,9 @@ from annotations.label import sorted_terms
 
 _TURKISH_PLURAL = regex.compile(r"(.+?l[ae]r)'?(\p{L}*)").fullmatch
 _ARABIC_PREFIXED = regex.compile(r"([وف]?[بك]?)(ال\p{L}+)").fullmatch
-_PLAIN = str.maketrans("İأإ’", "iاا'")
+# Arabic vowel marks, tatweel, zero-width characters and a hashtag's sign.
+_SKIPPED = "".join(map(chr, range(0x64B, 0x653))) + "\u0640\u200b\u200c\u200d#"
+_PLAIN = str.maketrans("İأإ’", "iاا'", _SKIPPED)
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,14 @@ def _load() -> Iterator[Identity]:
             yield Identity((group,) if group else (), targets, names)
 
 
+def _key(language: str, name: str) -> tuple[str, str]:
+    """A capital I may be either Turkish letter."""
+    return language, name.replace("ı", "i")
+
+
 IDENTITIES = list(_load())
 _BY_NAME = {
-    (form[:2], name.translate(_PLAIN)): (identity, form)
+    _key(form[:2], name.translate(_PLAIN)): (identity, form)
     for identity in IDENTITIES
     for form, names in identity.names.items()
     for name in names
@@ -66,7 +73,7 @@ def find_mentions(words: Sequence[str], language: str | None) -> list[Mention]:
         elif language == "ar" and (match := _ARABIC_PREFIXED(word)):
             readings.append((match[1], match[2], ""))
         for prefix, name, suffix in readings:
-            if found := _BY_NAME.get((language or "", name)):
+            if found := _BY_NAME.get(_key(language or "", name)):
                 stop = index + len(name.split())
                 mentions.append(Mention(*found, index, stop, prefix, suffix))
                 break

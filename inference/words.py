@@ -43,6 +43,10 @@ def find_words(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _WORD.finditer(text)]
 
 
+def split_words(text: str) -> list[str]:
+    return [text[start:end] for start, end in find_words(text)]
+
+
 def looks_turkish(text: str) -> bool:
     return _TURKISH_LETTER.search(text) is not None
 

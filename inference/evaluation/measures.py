@@ -12,7 +12,7 @@ from annotations.schemes import SCHEMES
 from inference.decoding import Prediction
 from inference.evaluation.figures import Counts, Figure, Sample, f1, mean, precision, ratio, recall
 from inference.identities import find_mentions
-from inference.words import find_words
+from inference.words import find_words, split_words
 
 Section = dict[str, Any]
 CALIBRATION_BINS = 10
@@ -135,7 +135,7 @@ def false_alarms(pairs: Sequence[Pair]) -> Section:
 def mentioned(row: Row) -> set[str]:
     if row.mentions:
         return {row.mentions}
-    mentions = find_mentions([row.text[a:b] for a, b in find_words(row.text)], row.language)
+    mentions = find_mentions(split_words(row.text), row.language)
     return {(each.identity.groups or each.identity.targets)[0] for each in mentions}
 
 

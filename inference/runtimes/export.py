@@ -17,7 +17,7 @@ from inference.runtimes.graphs import NODES_FILE, VALUES_FILE
 from inference.runtimes.integers import quantise
 from inference.spec import load_reader
 from inference.weights import load_network
-from inference.words import find_words
+from inference.words import split_words
 
 EXAMPLES = 60
 # The bundled posts are tidier than real ones.
@@ -54,7 +54,7 @@ def _posts(reader: Reader) -> list[list[Word]]:
     random = Random(0)
     rows = random.sample(bundled_rows("train", WRITTEN_IN), EXAMPLES)
     texts = [random.choice(ORNAMENTS).format(row.text) for row in rows]
-    posts = [reader.read([text[start:end] for start, end in find_words(text)]) for text in texts]
+    posts = [reader.read(split_words(text)) for text in texts]
     long = [word for post in posts for word in post]
     return [*(post[: random.randint(1, 60)] for post in posts), long[windows(long)[0]], long[:1]]
 

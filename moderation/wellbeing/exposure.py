@@ -2,7 +2,7 @@
 
 from annotations.label import Label
 from inference.identities import Identity, find_mentions
-from inference.words import find_words
+from inference.words import split_words
 from moderation.models import Revision
 
 SEVERE_INTENSITY = 7
@@ -31,7 +31,7 @@ def subjects(label: Label, revision: Revision) -> str:
 
 
 def mentioned_subjects(text: str, language: str) -> set[str]:
-    words = [text[start:end] for start, end in find_words(text)]
+    words = split_words(text)
     languages = ("tr", "ar", "en") if language == "mixed" else (language,)
     named = [found.identity for each in languages for found in find_mentions(words, each)]
     return set().union(*map(named_subjects, named))

@@ -5,19 +5,15 @@ from hypothesis import given
 
 from inference.reader import WINDOW_TOKENS, count_tokens, windows
 from inference.spec import STARTER, load_reader
-from inference.words import find_words
+from inference.words import find_words, split_words
 from tests.helpers import awkward_text
 
 READER = load_reader(STARTER)
 
 
-def split(text):
-    return [text[start:end] for start, end in find_words(text)]
-
-
 def test_words():
     text = "@ali don't!!! #git_buradan https://a.example/b?c f*ck 👨\u200d👩\u200d👧 s a l a k"
-    assert split(text) == [
+    assert split_words(text) == [
         "@ali",
         "don't",
         "!!!",
@@ -47,7 +43,7 @@ def test_words():
     ],
 )
 def test_a_disguised_word_reads_as_the_plain_one(disguised, plain):
-    assert READER.read(split(disguised)) == READER.read(split(plain))
+    assert READER.read(split_words(disguised)) == READER.read(split_words(plain))
 
 
 def test_dotless_i_and_emoji_are_kept():
@@ -63,12 +59,12 @@ def test_words_lie_apart_and_miss_no_letter(text):
     assert all(
         at in covered for at, letter in enumerate(text) if letter.isascii() and letter.isalpha()
     )
-    assert all(word.tokens for word in READER.read(split(text)))
+    assert all(word.tokens for word in READER.read(split_words(text)))
 
 
 @pytest.mark.parametrize("text", ["kelimeler " * 900, "qzx" * 9000], ids=["words", "no spaces"])
 def test_windows_overlap_and_reach_the_end(text):
-    words = READER.read(split(text))
+    words = READER.read(split_words(text))
     cuts = windows(words)
     assert (cuts[0].start, cuts[-1].stop) == (0, len(words))
     assert all(left.start < right.start < left.stop for left, right in pairwise(cuts))
