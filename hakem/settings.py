@@ -146,7 +146,7 @@ if database["ENGINE"].endswith("sqlite3"):
 else:
     # So that a server which has vanished gives an error, where it would hold a process for hours.
     deadlines = {"connect_timeout": 5, "keepalives_idle": 15, "tcp_user_timeout": 30_000}
-    database["OPTIONS"] = deadlines | database.get("OPTIONS", {})
+    database["OPTIONS"] = deadlines | {"prepare_threshold": 1} | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 AUTH_USER_MODEL = "moderation.User"

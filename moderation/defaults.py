@@ -6,12 +6,13 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import translation
 
+from annotations.database.postgresql import analyse_often
 from annotations.models import Term
 from annotations.taxonomy import DEFAULT_TAXONOMY
 from inference.versions import install_starter
 from moderation.find.text_index import create_text_index
 from moderation.log.triggers import protect_events
-from moderation.models import Controls, Event, Queue
+from moderation.models import Controls, Event, Queue, Task
 from moderation.policy.wording import TERM_DESCRIPTIONS, TERM_NAMES
 
 
@@ -31,6 +32,7 @@ def install_defaults() -> None:
     Controls.objects.get_or_create(pk=1)
     protect_events()
     create_text_index()
+    analyse_often(Task)
     with transaction.atomic():
         if starter := install_starter():
             Event.objects.create(kind=Event.Kind.MODEL_DEPLOYED, details={"version": starter.name})

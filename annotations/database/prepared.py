@@ -20,6 +20,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models import Expression, Model, QuerySet, query
 from django.db.models.sql import UpdateQuery
 
+from annotations.database.postgresql import plan_keeping_cursor
 from annotations.database.rows import loaded
 
 # The rows to change, and their new values.
@@ -115,7 +116,9 @@ class _Statement:
             own = slot.parameters(values, connection)
             sql += ",".join(["%s"] * len(own)) + piece
             parameters += own
-        with connection.cursor() as cursor:
+        # The best plan for a list depends on how long it is.
+        has_list = len(parameters) > len(self.slots)
+        with connection.cursor() if has_list else plan_keeping_cursor() as cursor:
             cursor.execute(sql, parameters)
             return list(cursor.fetchall()) if cursor.description else []
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 from django.utils import timezone
 
+from annotations.database.postgresql import in_index_order
 from annotations.database.prepared import prepared
 from moderation.models import Queue, Review, Task, User
 from moderation.supervision.judges import took_part
@@ -87,6 +89,7 @@ def riskiest_first(line: Line = Line.LIVE) -> QuerySet[Task]:
     return Task.objects.filter(state=Task.State.WAITING, line=line).order_by("-risk", "id")
 
 
+@in_index_order()
 def lock_next(desk: Desk) -> Task | None:
     """A person's next task is the first of the first line that has one."""
     now, remit, bearables = timezone.now(), desk.remit, bearable(desk.user)
@@ -150,9 +153,11 @@ def _leads_its_copies(passed: QuerySet[Review]) -> Q:
     """Copies wait while one of them is held, passed on or being voted on."""
     held = Review.objects.filter(state=Review.State.OPEN, with_copies=True)
     waiting = Task.objects.filter(state=Task.State.WAITING)
+    # Lower() keeps the planner from starting at the waiting tasks, which it may think are few.
+    passed = passed.alias(task_state=Lower("task__state")).filter(task_state=Task.State.WAITING)
     taken = (
         held.values("task__copy_key"),
-        passed.filter(task__state=Task.State.WAITING).values("task__copy_key"),
+        passed.values("task__copy_key"),
         riskiest_first(Line.ESCALATED).values("copy_key"),
         waiting.filter(kind__in=(Task.Kind.OPINION, Task.Kind.ADJUDICATION)).values("copy_key"),
     )
