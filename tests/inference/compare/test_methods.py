@@ -1,3 +1,5 @@
+import re
+import shutil
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -16,6 +18,7 @@ from inference.compare.errors import CompareError
 from inference.compare.methods import default_methods
 from inference.compare.tasks import Classes
 from inference.compare.vectors import read_vectors
+from inference.training.pretrained import load_encoder
 from tests.language_model import completion, says
 from tests.training import SLUR
 
@@ -83,6 +86,22 @@ def test_lora_leaves_the_encoders_own_weights_alone(run, encoder, monkeypatch):
     monkeypatch.setattr("inference.compare.encoder.fit_and_answer", note)
     run(f"{encoder},lora=4")
     assert trained and all("lora" in name for name in trained)
+
+
+def test_an_encoder_is_cut_to_its_first_layers(tmp_path, encoder):
+    whole, _ = load_encoder(folder := re.search("name=([^,]+)", encoder)[1])
+    whole.config.num_hidden_layers = 3
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    (deep := type(whole)(whole.config)).save_pretrained(tmp_path)
+
+    cut, _ = load_encoder(str(tmp_path), layers=2)
+
+    assert len(cut.encoder.layer) == 2
+    assert all(each.equal(deep.state_dict()[name]) for name, each in cut.state_dict().items())
+
+
+def test_more_layers_than_an_encoder_has_are_refused(run, encoder):
+    assert "It has only" in run(f"{encoder},layers=9")[0].error
 
 
 def test_early_stopping_ends_a_run_that_gets_worse(run, monkeypatch):
