@@ -30,6 +30,7 @@ MOST_SHAPES = 512
 _GAP = "\0"
 _FIELDS: dict[type, type[models.Field[Any, Any]]] = {
     str: models.TextField,
+    bool: models.BooleanField,  # before int, of which it is a kind
     int: models.BigIntegerField,
     datetime: models.DateTimeField,
     UUID: models.UUIDField,

@@ -111,3 +111,8 @@ def test_an_unknown_field_or_an_unsaved_link_is_refused():
         new(Example, txet="")
     with pytest.raises(ValueError, match="not saved"):
         insert([new(StoredLabel, example=new(Example), value={})])
+
+
+def test_it_binds_a_boolean_as_one(labels):
+    fetch = prepared(lambda wanted: Example.objects.filter(synthetic=wanted))
+    assert [len(fetch(wanted)) for wanted in (False, True)] == [len(TEXTS), 0]
