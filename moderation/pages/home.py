@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
@@ -18,7 +19,7 @@ from moderation.language_model.health import is_failing
 from moderation.models import Post, Role, Source, Task
 from moderation.models.work import IS_LIVE
 from moderation.pages.access import SignedInRequest, requires
-from moderation.review.order import riskiest_first
+from moderation.review.order import SCORING_PATIENCE, riskiest_first, unscored_since
 
 # Counting stops here, so that the page costs the same on a site of any size.
 MOST_COUNTED = 10_000
@@ -59,8 +60,10 @@ def figures(request: SignedInRequest) -> HttpResponse:
 
 
 def _figures() -> dict[str, Any]:
+    overdue = unscored_since(timezone.now() - SCORING_PATIENCE).filter(line=Task.Line.LIVE)
+    waiting = sum(tasks[:MOST_COUNTED].count() for tasks in (riskiest_first(), overdue))
     return {
-        "waiting": riskiest_first()[:MOST_COUNTED].count(),
+        "waiting": min(waiting, MOST_COUNTED),
         "escalated": riskiest_first(Task.Line.ESCALATED).filter(IS_LIVE)[:MOST_COUNTED].count(),
         "labels": settled_labels()[:MOST_COUNTED].count(),
         "most_counted": MOST_COUNTED,

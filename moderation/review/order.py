@@ -89,6 +89,10 @@ def riskiest_first(line: Line = Line.LIVE) -> QuerySet[Task]:
     return Task.objects.filter(state=Task.State.WAITING, line=line).order_by("-risk", "id")
 
 
+def unscored_since(time: datetime) -> QuerySet[Task]:
+    return Task.objects.filter(state=Task.State.UNSCORED, created_at__lte=time).order_by("id")
+
+
 @in_index_order()
 def lock_next(desk: Desk) -> Task | None:
     """A person's next task is the first of the first line that has one."""
@@ -110,8 +114,7 @@ def _first(
     wanted &= ~has_had_say(user) & (Q(kind=Task.Kind.REVIEW) | Q(queued_at__lte=now))
     if remit.with_copies:
         wanted &= _leads_its_copies(passed)
-    unscored = Task.objects.filter(state=Task.State.UNSCORED, created_at__lte=overdue)
-    tasks = riskiest_first(line) if line else unscored.order_by("id")
+    tasks = riskiest_first(line) if line else unscored_since(overdue)
     locked = tasks.filter(wanted).select_for_update(skip_locked=True, of=["self"])
     related = ("queue", "revision__prediction", "revision__suggestion", "revision__post")
     return locked.select_related(*related)[:1]

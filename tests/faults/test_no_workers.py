@@ -45,6 +45,13 @@ def test_the_pages_say_when_scoring_is_behind(forum, admin, supervisor):
     assert said() == [False, False]
 
 
+def test_the_overview_counts_posts_that_went_to_review_unscored(forum, admin):
+    forum.send(POST)
+    assert admin.get("/").context["waiting"] == 0
+    wait_two_minutes()
+    assert admin.get("/").context["waiting"] == 1
+
+
 def test_a_long_import_is_no_cause_for_alarm(forum, admin):
     forum.send(POST)
     wait_two_minutes()
