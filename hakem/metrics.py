@@ -9,8 +9,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from moderation.models import Decision, Delivery, Endpoint, Prediction, Queue, Revision
-from moderation.tasks import is_broker_up
+from moderation.scoring.health import unscored
 from moderation.triage.backlog import backlogs
+from moderation.waking import is_broker_up
 
 
 class SiteCollector(Collector):
@@ -37,11 +38,8 @@ def _scoring() -> Iterator[Metric]:
     posts = _gauge("scoring_backlog", "Posts that wait for the model", "origin")
     wait = _gauge("scoring_oldest_wait_seconds", "The longest that one has waited", "origin")
     for origin, is_imported in (("live", False), ("imported", True)):
-        # With `in`, since SQLite uses no index for `NOT is_imported`.
-        waiting = Revision.objects.filter(
-            state=Revision.State.WAITING, is_imported__in=[is_imported]
-        )
-        oldest = waiting.order_by("id").values_list("received_at", flat=True).first()
+        waiting = unscored(is_imported=is_imported)
+        oldest = waiting.values_list("received_at", flat=True).first()
         posts.add_metric([origin], waiting.count())
         wait.add_metric([origin], _seconds_since(oldest))
     yield from (posts, wait)

@@ -9,6 +9,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from hakem.metrics import SiteCollector
 from hakem.middleware import Handler
+from moderation.api.access import CHALLENGE, bearer_token
 from moderation.models import Controls
 
 
@@ -29,9 +30,8 @@ def readiness(request: HttpRequest) -> HttpResponse:
 def metrics(request: HttpRequest) -> HttpResponse:
     if not settings.METRICS_KEY:
         return JsonResponse({"status": "off until HAKEM_METRICS_KEY is set"}, status=404)
-    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not constant_time_compare(key, settings.METRICS_KEY):
-        challenge = {"WWW-Authenticate": 'Bearer realm="Hakem"'}
+    if not constant_time_compare(bearer_token(request) or "", settings.METRICS_KEY):
+        challenge = {"WWW-Authenticate": CHALLENGE}
         return JsonResponse({"status": "this needs the metrics key"}, status=401, headers=challenge)
     return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 

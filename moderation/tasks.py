@@ -1,17 +1,17 @@
-import logging
 import time
 
-from celery import Task, shared_task
+from celery import shared_task
 from celery.worker import state
-from kombu.exceptions import OperationalError
-from kombu.pools import producers
 
 from moderation.datasets.places import note_places
 from moderation.exports.files import delete_unclaimed
 from moderation.exports.worker import build_waiting
 from moderation.figures.keeping import keep_tallies
 from moderation.find.text_index import index_some
+from moderation.imports.background import import_some
 from moderation.imports.uploads import discard_abandoned
+from moderation.language_model.work import ask_once
+from moderation.pacing import work_off
 from moderation.privacy.retention import erase_old
 from moderation.privacy.scrubbing import scrub
 from moderation.scoring.rescoring import rescore_some
@@ -19,23 +19,15 @@ from moderation.scoring.work import score_waiting
 from moderation.training.doubts import doubt_some
 from moderation.training.leases import train_waiting
 from moderation.triage.alerts import send_alerts
-from moderation.triage.chores import catch_up, work_off
+from moderation.triage.chores import catch_up
 from moderation.triage.closing import close_old
 from moderation.webhooks.delivering import deliver_to
 from moderation.webhooks.leases import endpoints_with_work
 from moderation.webhooks.pruning import prune_deliveries
 from moderation.webhooks.publishing import publish_due
 
-log = logging.getLogger(__name__)
-
-# A request waits on the wake-up, and a frozen Redis would otherwise hold it for good.
-IMPATIENT = {"socket_timeout": 0.2, "socket_connect_timeout": 0.2, "max_retries": 0}
-# For this long after a wake-up has failed, requests send none.
-QUIET_SECONDS = 5
 # As long as the scoring tick, so that the next one is already waiting.
 SPARE_SECONDS = 10
-
-_quiet_until = 0.0
 
 
 @shared_task
@@ -102,9 +94,6 @@ def deliver_events(endpoint: int) -> None:
 
 @shared_task
 def ask_language_model() -> None:
-    # It takes posts in, and intake wakes the scorer through this module.
-    from moderation.language_model.work import ask_once
-
     work_off(ask_once)
 
 
@@ -115,9 +104,6 @@ def build_exports() -> None:
 
 @shared_task
 def import_files() -> None:
-    # Intake wakes the scorer through this module, so it cannot be imported at the top.
-    from moderation.imports.background import import_some
-
     import_some()
 
 
@@ -125,28 +111,3 @@ def import_files() -> None:
 def sweep_files() -> None:
     discard_abandoned()
     delete_unclaimed()
-
-
-def is_broker_up() -> bool:
-    try:
-        with score.app.connection_for_write(transport_options=IMPATIENT) as broker:
-            return bool(broker.default_channel)
-    except OperationalError, OSError:
-        return False
-
-
-def wake_scorer() -> None:
-    wake(score)
-
-
-def wake(task: Task[[], None]) -> None:
-    global _quiet_until
-    if time.monotonic() < _quiet_until:
-        return
-    broker = task.app.connection_for_write(transport_options=IMPATIENT)
-    try:
-        with producers[broker].acquire(block=True) as producer:
-            task.apply_async(producer=producer)
-    except (OperationalError, OSError) as error:
-        _quiet_until = time.monotonic() + QUIET_SECONDS
-        log.warning("The broker cannot be reached, so scoring waits for the next sweep: %s", error)

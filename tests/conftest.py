@@ -103,7 +103,7 @@ def supervisor(db):
 
 @pytest.fixture(autouse=True)
 def no_pause_between_batches(monkeypatch):
-    monkeypatch.setattr("moderation.triage.chores.BREATH_SECONDS", 0)
+    monkeypatch.setattr("moderation.pacing.BREATH_SECONDS", 0)
 
 
 @pytest.fixture(autouse=True)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -14,6 +15,14 @@ from moderation.models import Key, User
 from moderation.people.keys import find_key
 from moderation.people.rates import take_turn
 
+# Without a realm, Google's Python client fails on the header and hides the 401.
+CHALLENGE = 'Bearer realm="Hakem"'
+
+
+def bearer_token(request: HttpRequest) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else None
+
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Key] | None:
@@ -24,12 +33,10 @@ class KeyAuthentication(BaseAuthentication):
         raise AuthenticationFailed("This key is not known, or no longer works.")
 
     def secret(self, request: Request) -> str | None:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        return secret if scheme.lower() == "bearer" else None
+        return bearer_token(request)
 
     def authenticate_header(self, request: Request) -> str:
-        # Without a realm, Google's Python client fails on the header and hides the 401.
-        return 'Bearer realm="Hakem"'
+        return CHALLENGE
 
 
 class KeySchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

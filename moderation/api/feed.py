@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from moderation.api.errors import ErrorSerializer
 from moderation.api.events import EventSerializer, event_context
-from moderation.api.posts import SourceView
+from moderation.api.sources import SourceView
 from moderation.webhooks.feed import read_feed
 
 

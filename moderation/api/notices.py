@@ -8,14 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from moderation.api.errors import ErrorSerializer
-from moderation.api.posts import SourceView, TextField
+from moderation.api.incoming import TextField, post_id_field
+from moderation.api.sources import SourceView
 from moderation.intake.reports import MAX_REASON, report
 from moderation.intake.withdrawal import withdraw
 from moderation.models import Post
 
 
 class WithdrawalSerializer(serializers.Serializer[Any]):
-    id = TextField(max_length=200, help_text="The source's own id for the post.")
+    id = post_id_field()
 
 
 class ReportSerializer(WithdrawalSerializer):

@@ -1,120 +1,31 @@
-"""What a source calls."""
+"""A source sends, reads and erases its posts."""
 
-import re
-from datetime import datetime, timedelta
-from typing import Any, cast
+from typing import Any
 
-from django.core.validators import RegexValidator, URLValidator
 from django.db.models import QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from annotations.database.prepared import prepared
 from annotations.language import LANGUAGES
-from moderation.api.access import IsSource, KeyAuthentication
+from moderation.api.appeals import AppealSerializer
 from moderation.api.batches import one_or_many
 from moderation.api.errors import ErrorSerializer
+from moderation.api.incoming import IncomingSerializer
 from moderation.api.labels import DecisionSerializer, PredictionSerializer
-from moderation.api.shared import SparseSerializer, read, show
-from moderation.intake.receive import MAX_POSTS, MAX_TEXT, Incoming, receive
-from moderation.models import Key, Post, Source
+from moderation.api.shared import read, show
+from moderation.api.sources import SourceView
+from moderation.intake.receive import MAX_POSTS, receive
+from moderation.models import Post, Source
 from moderation.privacy.erasure import erase
-from moderation.supervision.appeals import MAX_APPEAL, appeal
-
-OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
-UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
-
-
-class TextField(serializers.CharField):
-    """Kept exactly as it came. A whole number will do, but a float may have lost digits."""
-
-    def __init__(self, **options: Any) -> None:
-        is_optional = "required" in options
-        options |= {"allow_blank": True} if is_optional else {"min_length": 1}
-        super().__init__(trim_whitespace=False, **options)
-        self.own_validators = options.get("validators", ())
-
-    def run_validation(self, data: Any = empty) -> Any:
-        """Nearly every text is sound, and one look shows that sooner than DRF's many checks."""
-        fits = isinstance(data, str) and 0 < len(data) <= (self.max_length or 0)
-        if not fits or data.isspace() or UNSTORABLE.search(data):
-            return super().run_validation(data)
-        for check in self.own_validators:
-            check(data)
-        return data
-
-    def to_internal_value(self, data: Any) -> str:
-        if isinstance(data, float):
-            self.fail("invalid")
-        text = super().to_internal_value(data)
-        if self.max_length and len(text) > self.max_length:
-            self.fail("max_length", max_length=self.max_length)
-        if self.required and text.isspace():
-            self.fail("blank")
-        return text
-
-
-class IncomingSerializer(SparseSerializer):
-    id = TextField(
-        max_length=200,
-        validators=[
-            RegexValidator(r"[\x00-\x1f]", "May not hold control characters.", inverse_match=True)
-        ],
-        help_text="The source's own id for the post.",
-    )
-    text = TextField(max_length=MAX_TEXT)
-    language = serializers.RegexField(
-        r"^(?:[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]+)*|mixed|other)$",
-        max_length=35,
-        allow_blank=True,
-        error_messages={
-            "invalid": "Must be a language tag such as tr or ar-EG, or mixed, or other."
-        },
-        help_text="Detected when absent.",
-        **OPTIONAL,
-    )
-    author = TextField(max_length=200, **OPTIONAL)
-    thread_id = TextField(max_length=200, **OPTIONAL)
-    thread_title = TextField(max_length=1000, **OPTIONAL)
-    parent_text = TextField(max_length=MAX_TEXT, **OPTIONAL)
-    url = TextField(max_length=2000, validators=[URLValidator(["http", "https"])], **OPTIONAL)
-    created_at = serializers.DateTimeField(**OPTIONAL)
-    edited_at = serializers.DateTimeField(**OPTIONAL)
-    reports = serializers.IntegerField(min_value=0, max_value=2**31 - 1, **OPTIONAL)
-
-    def validate_edited_at(self, value: datetime | None) -> datetime | None:
-        # Every later edit would look older than this one, and go unmoderated.
-        if value and value > timezone.now() + timedelta(days=1):
-            raise serializers.ValidationError("Is in the future.")
-        return value
-
-    def validate(self, attrs: dict[str, Any]) -> Incoming:
-        return Incoming(**{name: value for name, value in attrs.items() if value is not None})
 
 
 class ReceiptSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     outcome = serializers.ChoiceField(["created", "edited", "unchanged", "withdrawn", "erased"])
-
-
-class AppealSerializer(serializers.Serializer[Any]):
-    reason = serializers.CharField(
-        max_length=MAX_APPEAL, allow_blank=True, default="", help_text="The reviewer sees it."
-    )
-    state = serializers.ChoiceField(["open", "decided", "lapsed"], read_only=True)
-    decision = DecisionSerializer(source="result", read_only=True, allow_null=True)
-    created_at = serializers.DateTimeField(read_only=True)
-
-
-class NewAppealSerializer(AppealSerializer):
-    id = TextField(max_length=200, write_only=True, help_text="The source's own id for the post.")
 
 
 class PostSerializer(serializers.Serializer[Any]):
@@ -135,18 +46,6 @@ class ErasedSerializer(serializers.Serializer[Any]):
 
 
 RECEIPTS = one_or_many("Receipts", ReceiptSerializer)
-
-
-class SourceView(APIView):
-    authentication_classes = (KeyAuthentication,)
-    permission_classes = (IsSource,)
-
-    @property
-    def source(self) -> Source:
-        return cast(Source, cast(Key, self.request.auth).source)
-
-    def own_post(self, id: str) -> Post:
-        return get_object_or_404(Post, source=self.source, external_id=id)
 
 
 class PostsView(SourceView):
@@ -197,22 +96,6 @@ class AuthorView(SourceView):
     def delete(self, request: Request, author: str) -> Response:
         posts = Post.objects.filter(source=self.source, author=author)
         return Response(ErasedSerializer(erase(posts, cause="source")).data)
-
-
-class AppealsView(SourceView):
-    @extend_schema(
-        summary="Appeal a post's decision",
-        request=NewAppealSerializer,
-        responses=dict.fromkeys((200, 201), AppealSerializer)
-        | dict.fromkeys((400, 404, 409), ErrorSerializer),
-    )
-    def post(self, request: Request) -> Response:
-        """A wording is appealed once, so a second call answers 200 with the same appeal."""
-        form = NewAppealSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        post = self.own_post(form.validated_data["id"])
-        made, is_new = appeal(post, reason=form.validated_data["reason"])
-        return Response(AppealSerializer(made).data, 201 if is_new else 200)
 
 
 @prepared

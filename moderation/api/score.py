@@ -10,8 +10,9 @@ from rest_framework.response import Response
 from annotations.label import VERDICTS
 from annotations.language import LANGUAGES
 from moderation.api.batches import check_count, check_length, one_or_many
+from moderation.api.incoming import IncomingSerializer
 from moderation.api.labels import PredictedLabelSerializer, ScoresSerializer
-from moderation.api.posts import IncomingSerializer, SourceView
+from moderation.api.sources import SourceView
 from moderation.instant.judging import judge
 from moderation.intake.receive import receive
 

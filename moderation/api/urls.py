@@ -1,13 +1,13 @@
 from django.urls import path, re_path
 
-from moderation.api import audits, feed, notices, posts, reviews, score
+from moderation.api import appeals, audits, feed, notices, posts, reviews, score
 
 urlpatterns = [
     path("posts/", posts.PostsView.as_view()),
     re_path(r"^posts/(?P<id>[^\x00]+)/$", posts.PostView.as_view()),
     re_path(r"^authors/(?P<author>[^\x00]+)/$", posts.AuthorView.as_view()),
     path("score/", score.ScoreView.as_view()),
-    path("appeals/", posts.AppealsView.as_view()),
+    path("appeals/", appeals.AppealsView.as_view()),
     path("reports/", notices.ReportsView.as_view()),
     path("withdrawals/", notices.WithdrawalsView.as_view()),
     path("events/", feed.FeedView.as_view()),

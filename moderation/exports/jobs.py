@@ -11,14 +11,12 @@ from annotations.models import Dataset, DatasetEntry
 from moderation.exports.files import delete_unclaimed
 from moderation.exports.options import Options
 from moderation.models import Event, Export, User
+from moderation.waking import wake
 
 
 @transaction.atomic
 def request_export(dataset: Dataset | None, options: Options, *, by: User) -> Export:
-    # The tasks reach this module through erasure.
-    from moderation.tasks import build_exports, wake
-
-    transaction.on_commit(lambda: wake(build_exports))
+    transaction.on_commit(lambda: wake("build_exports"))
     export = Export.objects.create(dataset=dataset, options=asdict(options), user=by)
     log_export(dataset, options, by=by, export=export.pk)
     return export

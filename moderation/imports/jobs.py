@@ -12,8 +12,7 @@ from django.utils.translation import get_language
 
 from annotations.reading.errors import printable
 from annotations.reading.options import Options
-from moderation.intake.collections import open_collection
-from moderation.models import Event, Import, Source, User
+from moderation.models import Event, Import, User
 
 UNFINISHED = (Import.State.DRAFT, Import.State.RUNNING)
 
@@ -29,14 +28,6 @@ def accept_upload(file: UploadedFile[bytes], kind: str, *, by: User) -> Import:
     job = Import(kind=kind, name=printable(file.name or ""), user=by)
     job.upload.save(uuid4().hex, file)
     return job
-
-
-def open_source(name: str, *, is_collection: bool, topic: str = "", by: User | None) -> Source:
-    """A new one, or the one of that name. Raises ValidationError."""
-    if is_collection:
-        return open_collection(name, topic, by=by)
-    Source(name=name).clean_fields()
-    return Source.objects.get_or_create(name=name, kind=Source.Kind.PLATFORM)[0]
 
 
 def start_import(job: Import, options: Options) -> None:

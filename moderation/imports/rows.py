@@ -16,7 +16,7 @@ from annotations.reading.names import POST_FIELDS
 from annotations.reading.options import Options
 from annotations.reading.reader import Reader
 from annotations.reading.table import Record
-from moderation.api.posts import IncomingSerializer, TextField
+from moderation.api.incoming import IncomingSerializer, TextField
 from moderation.intake.receive import Incoming
 from moderation.models import Import
 

@@ -17,9 +17,9 @@ from annotations.reading.errors import BadRowError, ReadError
 from moderation.imports.rows import Item, Rows
 from moderation.intake.receive import Incoming, receive
 from moderation.models import BadRow, Import, Source
+from moderation.pacing import breathe
 from moderation.privacy.exported import aliases_among
 from moderation.privacy.marks import erased_among
-from moderation.triage import chores
 
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 1_000_000
@@ -55,7 +55,7 @@ class Run:
             return passed > 0
         self.last = batch = self._read()
         if batch.rows:
-            time.sleep(max(0, self.wrote_at + chores.BREATH_SECONDS - time.monotonic()))
+            breathe(time.monotonic() - self.wrote_at)
             self._store(batch)
             self.position += batch.rows
             self.wrote_at = time.monotonic()

@@ -12,9 +12,9 @@ from annotations.label import Label
 from moderation.intake.folding import copy_key
 from moderation.models import Action, Event, Outbox, Post, Revision, Task
 from moderation.scoring.leases import is_any_unleased
-from moderation.tasks import wake_scorer
 from moderation.triage.risk import UNKNOWN_RISK
 from moderation.triage.routing import Router
+from moderation.waking import wake_scorer
 from moderation.webhooks.outbox import announce
 
 UNDECIDED = (Task.State.UNSCORED, Task.State.WAITING, Task.State.UNREVIEWED)

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from annotations.language import LANGUAGES
-from annotations.models import Dataset, StoredLabel, Term
+from annotations.models import StoredLabel, Term
 from moderation.datasets.filters import ONLY, Filters
 from moderation.models import Queue
 
@@ -52,15 +52,3 @@ def _is_known(field: str, name: str) -> bool:
         else Queue.objects.filter(collection__name=name)
     )
     return queues.exists() or StoredLabel.objects.filter(**{NAMED[field]: name}).exists()
-
-
-def named_dataset(name: str | None, version: int | None) -> Dataset | None:
-    if name is None:
-        if version is not None:
-            raise CommandError("--dataset-version needs --dataset.")
-        return None
-    versions = Dataset.objects.filter(name=name).order_by("version")
-    if dataset := (versions if version is None else versions.filter(version=version)).last():
-        return dataset
-    known = ", ".join(map(str, Dataset.objects.order_by("name", "version"))) or "none"
-    raise CommandError(f"There is no such dataset. Those frozen so far: {known}.")

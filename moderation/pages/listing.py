@@ -1,38 +1,12 @@
 """Long lists: filtered by a form, and paged by id, so that old pages are as quick as new ones."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Max, Model, QuerySet
-from django.utils.translation import gettext_lazy as _
-
-from moderation.find.periods import EARLIEST, LATEST
-from moderation.models import Task
 
 PAGE = 50
 REACH = 50_000
-ANY = ("", _("Any"))
-
-
-def choice(label: Any, choices: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, choices=choices, required=False)
-
-
-def one_of(rows: QuerySet[Any], label: Any) -> forms.ModelChoiceField[Any]:
-    return forms.ModelChoiceField(rows, label=label, empty_label=ANY[1], required=False)
-
-
-def search_field() -> forms.CharField:
-    widget = forms.SearchInput({"dir": "auto"})
-    return forms.CharField(label=_("Search"), max_length=2000, required=False, widget=widget)
-
-
-def day_field(label: Any) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    bounds = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
-    return forms.DateField(label=label, required=False, widget=widget, validators=bounds)
 
 
 class ListForm(forms.Form):
@@ -67,8 +41,3 @@ class ListForm(forms.Form):
         lowest = min(self.cleaned_data["before"] or ids["next"], ids["next"]) - REACH
         rows, older = self.page_of(found.filter(pk__gte=lowest))
         return rows, older or (lowest if lowest > 1 else None)
-
-
-def own_tasks(revisions: Iterable[int | None]) -> dict[int | None, Task]:
-    tasks = Task.of_posts.filter(revision__in=list(revisions))
-    return {task.revision_id: task for task in tasks}

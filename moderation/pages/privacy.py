@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from moderation.models import Controls, Post, Role, Source
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.listing import ListForm
-from moderation.pages.triage.posts import rows_of, with_details
+from moderation.pages.post_rows import rows_of, with_details
 from moderation.privacy.erasure import erase
 from moderation.privacy.holds import hold, lift_hold
 from moderation.privacy.retention import older_than

@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from moderation.intake.sources import set_drop_in_queueing
 from moderation.models import Role, Source
 from moderation.pages.access import SignedInRequest, requires
-from moderation.people.keys import add_source_key, live_keys, set_drop_in_queueing
+from moderation.people.keys import add_source_key, live_keys
 
 
 class SourceForm(forms.Form):

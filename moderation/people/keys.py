@@ -1,4 +1,4 @@
-"""API keys, and the sources that hold them."""
+"""API keys, of sources and of people."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotations.database.prepared import prepared
 from annotations.digests import digest
+from moderation.intake.sources import open_platform
 from moderation.models import Event, Key, Source, User
 
 OVERLAP = timedelta(hours=24)
@@ -17,16 +18,7 @@ OVERLAP = timedelta(hours=24)
 @transaction.atomic
 def add_source_key(name: str, *, by: User | None = None) -> str:
     """Creates the source if it is new."""
-    Source(name=name).clean_fields()
-    source, _ = Source.objects.get_or_create(name=name, kind=Source.Kind.PLATFORM)
-    return add_key(source=source, by=by)
-
-
-@transaction.atomic
-def set_drop_in_queueing(source: Source, *, is_on: bool, by: User) -> None:
-    Source.objects.filter(pk=source.pk).update(queues_drop_ins=is_on)
-    details = {"source": source.pk, "queues_drop_ins": is_on}
-    Event.objects.create(kind=Event.Kind.CONTROLS_SET, user=by, details=details)
+    return add_key(source=open_platform(name), by=by)
 
 
 @transaction.atomic

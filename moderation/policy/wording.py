@@ -8,6 +8,12 @@ VERDICT_NAMES = {
     "offensive": _("Offensive"),
     "hate": _("Hate"),
 }
+# Of labels that leave one of the two flags unknown, or both.
+PARTIAL_NAMES = {
+    "offensive_or_hate": _("Offensive or hate"),
+    "not_hate": _("Not hate, perhaps offensive"),
+    "unknown": _("Unknown"),
+}
 LANGUAGE_NAMES = {
     "tr": _("Turkish"),
     "ar": _("Arabic"),

@@ -1,6 +1,5 @@
 """Erase posts. Their ids, decisions and events stay; their words and authors go."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -28,12 +27,12 @@ from moderation.models import (
     Task,
     User,
 )
+from moderation.pacing import breathe
 from moderation.privacy.exported import remember_aliases
 from moderation.privacy.labels import erase_labels, labels_of
 from moderation.privacy.marks import mark_of
 from moderation.privacy.scrubbing import scrub
 from moderation.review.outcomes import cancel_open
-from moderation.triage import chores
 from moderation.triage.controls import hold_controls
 from moderation.webhooks.outbox import announce
 
@@ -55,7 +54,7 @@ def erase(posts: QuerySet[Post], *, cause: Cause, by: User | None = None) -> Era
     counts = Erased()
     for start in range(0, len(ids), AT_ONCE):
         if start:
-            time.sleep(chores.BREATH_SECONDS)
+            breathe()
         some = ids[start : start + AT_ONCE]
         _erase_some(some + (_twins(some) if cause != "retention" else []), cause, by, counts)
     scrub()

@@ -1,21 +1,18 @@
-"""How the queues stand, and what became of the last day's posts."""
+"""How the queues stand."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, F, Min, QuerySet
-from django.db.models.lookups import IsNull
+from django.db.models import Count, Min, QuerySet
 from django.utils import timezone
 
 from moderation.models import Queue, Task, User
-from moderation.models.work import IS_CURRENT, IS_IN_BACKLOG, IS_LIVE
+from moderation.models.work import IS_IN_BACKLOG
 from moderation.review.order import DISPUTES
 from moderation.supervision.judges import says
-
-DAY = timedelta(days=1)
 
 
 @dataclass
@@ -71,20 +68,3 @@ def _who_has_had_say(queues: list[int]) -> Iterator[tuple[Any, set[int]]]:
             people[revision].add(user)
     for task in tasks.values("queue", "line", "kind", "language", *paths):
         yield task, set().union(*(people[task[path]] for path in paths))
-
-
-def last_day() -> Counter[str]:
-    """Each post counts once: as read, copies, bulk, allow, hide, unreviewed or waiting."""
-    recent = Task.of_posts.filter(IS_LIVE, created_at__gt=timezone.now() - DAY)
-    fates = recent.filter(IS_CURRENT).values_list(
-        "state",
-        "revision__post__decision__ruling__kind",
-        IsNull(F("revision__post__decision__lead"), False),
-    )
-    counts: Counter[str] = Counter()
-    for state, ruling, is_copy, count in fates.annotate(Count("id")):
-        if state in (Task.State.DONE, Task.State.AUTOMATED):
-            counts[ruling or ("copies" if is_copy else "read")] += count
-        else:
-            counts["unreviewed" if state == Task.State.UNREVIEWED else "waiting"] += count
-    return counts

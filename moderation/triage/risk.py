@@ -32,7 +32,7 @@ def risk(task: Task, label: Label, *, is_threat: bool) -> float:
     )
     if is_threat:
         return value + THREAT
-    if reason in (Task.Reason.DRAWN, Task.Reason.SURVEY, Task.Reason.SPOT_CHECK):
+    if reason in Task.MEASURING:
         # A random sample says nothing if only its risky part gets read.
         return DRAWN
     return value + WATCHED * (reason in (Task.Reason.WATCH_TERM, Task.Reason.THREAD))

@@ -1,6 +1,7 @@
 """What reading a post would expose someone to, worked out when it is triaged."""
 
 from annotations.label import Label
+from inference.bundled import WRITTEN_IN
 from inference.identities import Identity, find_mentions
 from inference.words import split_words
 from moderation.models import Revision
@@ -32,6 +33,6 @@ def subjects(label: Label, revision: Revision) -> str:
 
 def mentioned_subjects(text: str, language: str) -> set[str]:
     words = split_words(text)
-    languages = ("tr", "ar", "en") if language == "mixed" else (language,)
+    languages = WRITTEN_IN if language == "mixed" else (language,)
     named = [found.identity for each in languages for found in find_mentions(words, each)]
     return set().union(*map(named_subjects, named))

@@ -5,7 +5,7 @@ const PAGE_WORDS = 15;
 const REPEATING = /^(?:Arrow|Page|[qwer]$)/;
 
 /** A Latin letter is itself, wherever the layout puts it. Any other letter goes by its place. */
-export function keyName({ key, code }) {
+function keyName({ key, code }) {
   if (/^[?؟]$/.test(key)) return "?";
   if (/^[A-Z][a-zA-Z0-9]+$/.test(key)) return key;
   const [, digit, letter] = code.match(/^(?:(?:Digit|Numpad)(\d)|Key(\w))$/) ?? [];

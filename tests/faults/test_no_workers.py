@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 
 from moderation.models import Revision, Task
-from moderation.scoring.health import live_unscored
+from moderation.scoring.health import unscored
 from tests.helpers import NONE, signed_in, store_scores
 
 POST = {"id": "1", "text": "good morning", "language": "en"}
@@ -22,7 +22,7 @@ def test_with_no_broker_and_no_worker_a_post_goes_all_the_way(
         raise ConnectionRefusedError
 
     monkeypatch.setattr("kombu.Producer._publish", refuse)
-    monkeypatch.setattr("moderation.tasks._quiet_until", 0, raising=False)
+    monkeypatch.setattr("moderation.waking._quiet_until", 0)
     with django_capture_on_commit_callbacks(execute=True):
         assert forum.send(POST).status_code == 201
     assert "The broker cannot be reached" in caplog.text
@@ -61,6 +61,6 @@ def test_a_long_import_is_no_cause_for_alarm(forum, admin):
 
 @pytest.mark.sqlite
 def test_the_oldest_unscored_post_is_found_through_its_index(db):
-    plan = live_unscored()[:1].explain()
+    plan = unscored(is_imported=False)[:1].explain()
     assert "to_score (is_imported=?)" in plan
     assert "TEMP B-TREE" not in plan

@@ -61,14 +61,14 @@ def test_the_folder_broker_delivers_each_message_once(tmp_path):
 
 def test_a_frozen_redis_does_not_hold_the_sender():
     script = (
-        "import django; django.setup(); from moderation.tasks import is_broker_up, wake_scorer;"
+        "import django; django.setup(); from moderation.waking import is_broker_up, wake_scorer;"
         "wake_scorer(); wake_scorer(); print(is_broker_up())"
     )
     with socket.create_server(("127.0.0.1", 0)) as silent:
         done = python(
             f"import hakem; {script}", REDIS_URL=f"redis://127.0.0.1:{silent.getsockname()[1]}/0"
         )
-    assert done.stderr.count("scoring waits for the next sweep") == 1
+    assert done.stderr.count("work waits for the next sweep") == 1
     assert done.stdout == "False\n"
 
 

@@ -172,10 +172,10 @@ def test_queries_do_not_grow_with_the_batch(forum, django_assert_num_queries, co
 def test_a_post_is_kept_when_the_broker_is_down(
     forum, monkeypatch, django_capture_on_commit_callbacks
 ):
-    def refuse(**options):
+    def refuse(*_, **__):
         raise ConnectionRefusedError
 
-    monkeypatch.setattr("moderation.tasks.score.apply_async", refuse)
+    monkeypatch.setattr("celery.Celery.send_task", refuse)
     with django_capture_on_commit_callbacks(execute=True) as wake_ups:
         assert outcome(forum, "a") == "created"
     assert len(wake_ups) == 1

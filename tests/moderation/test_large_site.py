@@ -15,7 +15,7 @@ from moderation.datasets.places import note_places, places
 from moderation.datasets.summary import summary_of
 from moderation.figures.keeping import keep_tallies
 from moderation.find.bulk import decide_in_bulk
-from moderation.intake.collections import open_collection
+from moderation.intake.sources import open_collection
 from moderation.language_model.suggesting import next_to_suggest
 from moderation.models import Controls, Endpoint, Post, Queue, Ruling, Source, User
 from moderation.supervision.gold import mark_gold

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from moderation.api.dropins.openai_messages import ModerationRequest, ModerationResponse
 from moderation.api.dropins.reading import AlwaysJSON
-from moderation.api.posts import SourceView
+from moderation.api.sources import SourceView
 from moderation.instant.judging import Aspect, Judgement, judge
 from moderation.instant.keeping import keep
 

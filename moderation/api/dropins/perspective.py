@@ -15,7 +15,7 @@ from moderation.api.dropins.perspective_messages import (
     AnalyzeCommentResponse,
 )
 from moderation.api.dropins.reading import AlwaysJSON
-from moderation.api.posts import SourceView
+from moderation.api.sources import SourceView
 from moderation.instant.judging import Aspect, Finding, Judgement, judge
 from moderation.instant.keeping import keep
 

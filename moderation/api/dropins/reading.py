@@ -12,7 +12,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+from moderation.api.incoming import UNSTORABLE
 
 
 class AlwaysJSON(DefaultContentNegotiation):
@@ -31,7 +31,7 @@ class LenientText(serializers.CharField):
         self.validators = []
 
     def to_internal_value(self, data: Any) -> str:
-        return _UNSTORABLE.sub("\ufffd", super().to_internal_value(data))
+        return UNSTORABLE.sub("\ufffd", super().to_internal_value(data))
 
 
 class Message(serializers.Serializer[Any]):

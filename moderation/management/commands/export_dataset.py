@@ -17,7 +17,8 @@ from moderation.exports.jobs import log_export
 from moderation.exports.options import Options
 from moderation.exports.writing import write_export
 from moderation.management.base import SiteCommand
-from moderation.management.filters import add_filter_arguments, filters_from, named_dataset
+from moderation.management.datasets import add_dataset_arguments, named_dataset
+from moderation.management.filters import add_filter_arguments, filters_from
 
 SWITCHES = {
     "--votes": "add every single vote",
@@ -37,8 +38,7 @@ class Command(SiteCommand):
         parser.add_argument(
             "--out", type=Path, help="a file or folder; by default, standard output"
         )
-        parser.add_argument("--dataset", metavar="NAME", help="by default, the current labels")
-        parser.add_argument("--dataset-version", type=int, metavar="N", help="by default, the last")
+        add_dataset_arguments(parser, default="the current labels")
         parser.add_argument("--scheme", action="append", choices=EXPORT_SCHEMES)
         for flag, meaning in SWITCHES.items():
             parser.add_argument(flag, action="store_true", help=meaning)

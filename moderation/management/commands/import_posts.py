@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from moderation.imports.jobs import default_name, open_source
+from moderation.imports.jobs import default_name
+from moderation.intake.sources import open_source
 from moderation.management.importing import ImportCommand
 from moderation.models import Import
 

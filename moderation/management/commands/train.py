@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from annotations.language import LANGUAGES
 from moderation.management.base import SiteCommand
-from moderation.management.filters import named_dataset
+from moderation.management.datasets import add_dataset_arguments, named_dataset
 from moderation.management.promoting import add_promotion_flags, promote_and_report, report
 from moderation.models import Run
 from moderation.training.leases import clear_workshop, lease_run, supervise
@@ -19,10 +19,7 @@ class Command(SiteCommand):
     help = "Train a candidate from the labels, and compare it with the live model."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "--dataset", metavar="NAME", help="by default, the labels are frozen now"
-        )
-        parser.add_argument("--dataset-version", type=int, metavar="N", help="by default, its last")
+        add_dataset_arguments(parser, default="the labels are frozen now")
         parser.add_argument(
             "--language",
             dest="languages",

@@ -6,13 +6,14 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from annotations.models import Term
+from inference.bundled import WRITTEN_IN
 from inference.language_model.client import LanguageModelError
 from moderation.language_model.commissions import MOST_WANTED, cancel, commission, write_some
 from moderation.language_model.health import explained
 from moderation.language_model.settings import configured_endpoint
 from moderation.management.base import SiteCommand
 from moderation.models import Commission
-from moderation.pages.language_model.forms import CLASS_KINDS, WRITTEN_IN
+from moderation.pages.language_model.forms import CLASS_KINDS
 
 REST_SECONDS = 2
 

@@ -8,16 +8,11 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Dataset, Example, Term
-from moderation.datasets.summary import UNKNOWN, summary_of
+from moderation.datasets.summary import summary_of
 from moderation.pages.datasets.forms import ONLY_NAMES, FreezeForm
-from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES, VERDICT_NAMES
+from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES, PARTIAL_NAMES, VERDICT_NAMES
 
 HEADINGS = {"verdict": _("Verdict"), "language": _("Language"), **KIND_NAMES}
-PARTIAL_NAMES = {
-    "not_hate": _("None or offensive"),
-    "offensive_or_hate": _("Offensive or hate"),
-    UNKNOWN: _("Unknown"),
-}
 
 
 class Line(NamedTuple):

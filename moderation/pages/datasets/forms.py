@@ -8,8 +8,7 @@ from annotations.models import Term
 from moderation.datasets.filters import Filters
 from moderation.datasets.places import places
 from moderation.exports.options import Options
-from moderation.pages.fields import chips
-from moderation.pages.listing import day_field
+from moderation.pages.fields import chips, day_field
 from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES
 
 ONLY_NAMES = {

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from moderation.imports.jobs import open_source
+from moderation.intake.sources import open_source
 from moderation.models import Import, User
 from moderation.pages.imports import wording
 

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from moderation.policy.wording import KIND_NAMES, VERDICT_NAMES
+from moderation.policy.wording import KIND_NAMES, PARTIAL_NAMES, VERDICT_NAMES
 
 FIELD_NAMES = {
     "text": _("Text"),
@@ -27,12 +27,7 @@ FIELD_NAMES = {
     "synthetic": _("Synthetic: yes or no"),
     "state": _("Status"),
 }
-MEANING_NAMES = {
-    **VERDICT_NAMES,
-    "offensive_or_hate": _("Offensive or hate"),
-    "not_hate": _("Not hate, perhaps offensive"),
-    "unknown": _("Unknown"),
-}
+MEANING_NAMES = {**VERDICT_NAMES, **PARTIAL_NAMES}
 COUNT_NAMES = {
     "created": _("New"),
     "edited": _("Changed"),

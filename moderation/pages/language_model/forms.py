@@ -4,15 +4,15 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Term
+from inference.bundled import WRITTEN_IN
 from inference.language_model.client import DEADLINE_SECONDS, is_sendable
 from moderation.language_model.commissions import MOST_WANTED
 from moderation.language_model.shots import MOST_SHOTS
 from moderation.models import Queue
-from moderation.pages.webhooks.forms import validate_url
+from moderation.pages.fields import validate_url
 from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES
 
 CLASS_KINDS = (Term.Kind.CATEGORY, Term.Kind.TARGET)
-WRITTEN_IN = ("tr", "ar", "en")
 
 
 def validate_key(key: str) -> None:

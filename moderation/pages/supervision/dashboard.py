@@ -21,7 +21,7 @@ from moderation.figures.tables import write_csv
 from moderation.figures.volume import volume
 from moderation.models import Queue, Role
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.listing import ANY, choice, day_field, one_of
+from moderation.pages.fields import ANY, choice, day_field, one_of
 from moderation.pages.navigation import Link
 from moderation.policy.wording import LANGUAGE_NAMES
 
@@ -47,7 +47,7 @@ class ScopeForm(forms.Form):
         given["last_day"] = given.get("last_day") or timezone.localdate()
         given["first_day"] = given.get("first_day") or given["last_day"] - timedelta(USUAL_DAYS - 1)
         if given["first_day"] > given["last_day"]:
-            self.add_error("first_day", _("The period ends before it starts."))
+            self.add_error("first_day", _("The period ends before it begins."))
 
 
 @require_safe

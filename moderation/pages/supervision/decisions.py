@@ -12,16 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from moderation.find.decisions import find_decisions
 from moderation.models import Action, Audit, Decision, Queue, Role, User
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.fields import category_choices
-from moderation.pages.listing import (
-    ANY,
-    ListForm,
-    choice,
-    day_field,
-    one_of,
-    own_tasks,
-    search_field,
-)
+from moderation.pages.fields import ANY, category_choices, choice, day_field, one_of, search_field
+from moderation.pages.listing import ListForm
+from moderation.pages.post_rows import own_tasks
 from moderation.policy.wording import METHOD_NAMES, VERDICT_NAMES
 from moderation.review.errors import ConflictError
 from moderation.supervision.audits import standing_audits, take_for_audit

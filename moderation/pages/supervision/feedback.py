@@ -8,7 +8,8 @@ from django.views.decorators.http import require_safe
 from annotations.models import Term
 from moderation.models import Role
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.listing import ListForm, own_tasks
+from moderation.pages.listing import ListForm
+from moderation.pages.post_rows import own_tasks
 from moderation.supervision.comparison import Side, compare
 from moderation.supervision.feedback import feedback_for, mark_feedback_read
 from moderation.wellbeing.limits import is_shielded_from

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from moderation.models import Controls, Post, Role
 from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.listing import ListForm
-from moderation.pages.triage.posts import rows_of, with_details
+from moderation.pages.post_rows import rows_of, with_details
 from moderation.review.errors import ConflictError
 from moderation.supervision.gold import IS_RIGHT, gold_answers, listed_gold, mark_gold, unmark_gold
 

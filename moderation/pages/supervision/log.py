@@ -8,7 +8,8 @@ from django.views.decorators.http import require_safe
 from moderation.find.periods import within
 from moderation.models import Event, Role, User
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.listing import ANY, ListForm, choice, day_field, one_of
+from moderation.pages.fields import ANY, choice, day_field, one_of
+from moderation.pages.listing import ListForm
 
 
 class LogForm(ListForm):

@@ -18,7 +18,8 @@ from inference.bundled import WRITTEN_IN, bundled_rows
 from inference.versions import serving
 from moderation.models import Difference, Role, Run, Task
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.listing import ANY, ListForm, choice
+from moderation.pages.fields import ANY, choice
+from moderation.pages.listing import ListForm
 from moderation.pages.training.tables import comparison_tables, curves, threshold_rows
 from moderation.supervision.comparison import Side, compare
 from moderation.training.promotion import is_live, is_outdated, objections, promote

@@ -23,7 +23,8 @@ from moderation.models import (
     Ruling,
 )
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.triage.posts import SearchForm, rows_of, with_details
+from moderation.pages.post_rows import rows_of, with_details
+from moderation.pages.triage.posts import SearchForm
 from moderation.policy.wording import VERDICT_NAMES
 from moderation.review.outcomes import MOST_AT_ONCE
 

@@ -1,8 +1,5 @@
 """Find posts, and see one's history."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -22,10 +19,11 @@ from moderation.models import (
     Ruling,
     Source,
     Task,
-    User,
 )
 from moderation.pages.access import SignedInRequest, requires
-from moderation.pages.listing import ANY, PAGE, ListForm, choice, one_of, own_tasks, search_field
+from moderation.pages.fields import ANY, choice, one_of, search_field
+from moderation.pages.listing import PAGE, ListForm
+from moderation.pages.post_rows import rows_of, with_details
 from moderation.policy.wording import LANGUAGE_NAMES
 from moderation.review.context import report_reasons
 from moderation.supervision.comparison import against_model, compare
@@ -66,19 +64,6 @@ class SearchForm(ListForm):
     def posts(self) -> QuerySet[Post]:
         """On every page."""
         return find_posts(**self.filters)[0] if self.is_valid() else Post.objects.none()
-
-
-def with_details(posts: QuerySet[Post]) -> QuerySet[Post]:
-    return posts.select_related("source", "revision", "decision__user", "decision__ruling")
-
-
-def rows_of(posts: Sequence[Post], user: User) -> list[dict[str, Any]]:
-    tasks = own_tasks(post.revision_id for post in posts)
-    return [
-        {"post": post, "task": task, "is_shielded": is_shielded_from(user, task)}
-        for post in posts
-        if (task := tasks.get(post.revision_id))
-    ]
 
 
 @require_safe

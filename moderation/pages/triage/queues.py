@@ -20,7 +20,8 @@ from moderation.pages.access import SignedInRequest, requires
 from moderation.pages.fields import percent
 from moderation.pages.triage.routes import described_routes
 from moderation.policy.wording import VERDICT_NAMES
-from moderation.triage.backlog import backlogs, last_day
+from moderation.triage.backlog import backlogs
+from moderation.triage.fates import last_day
 from moderation.triage.queues import save_queue
 from moderation.triage.routing import queues_of
 

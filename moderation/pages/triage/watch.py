@@ -14,12 +14,14 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from annotations.models import Term
+from inference.bundled import WRITTEN_IN
 from moderation.models import (
     Role,
     Source,
     WatchTerm,
 )
 from moderation.pages.access import SignedInRequest, requires
+from moderation.pages.fields import ANY
 from moderation.policy.wording import LANGUAGE_NAMES
 from moderation.watch.lists import active_terms, active_threads, end_watch, watch_term, watch_thread
 from moderation.watch.pile_ons import hottest
@@ -43,8 +45,8 @@ class TermForm(forms.Form):
     language = forms.ChoiceField(
         label=gettext_lazy("Language"),
         choices=[
-            ("", gettext_lazy("Any")),
-            *((code, LANGUAGE_NAMES[code]) for code in ("tr", "ar", "en")),
+            ANY,
+            *((code, LANGUAGE_NAMES[code]) for code in WRITTEN_IN),
         ],
         required=False,
     )

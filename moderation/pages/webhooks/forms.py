@@ -1,31 +1,16 @@
 import socket
 
-import httpx2
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from moderation.models import Delivery, Outbox, Source
-from moderation.pages.fields import chips
-from moderation.pages.listing import ANY, ListForm, choice
+from moderation.pages.fields import ANY, chips, choice, validate_url
+from moderation.pages.listing import ListForm
 from moderation.webhooks.addresses import RefusedAddressError, permitted_addresses
 from moderation.webhooks.sending import host_of
 
 MAX_ENDPOINTS = 10
 USUAL_TYPES = [type for type in Outbox.Type.values if type != Outbox.Type.SCORED]
-
-
-def validate_url(value: str) -> None:
-    """Django's URLValidator would refuse a host without a dot, such as a container's name."""
-    message = _("Enter a URL that starts with https:// or http://.")
-    try:
-        url = httpx2.URL(value)
-        is_sound = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16
-    except (httpx2.InvalidURL, ValueError) as error:
-        raise forms.ValidationError(message) from error
-    if not is_sound:
-        raise forms.ValidationError(message)
-    if url.userinfo:
-        raise forms.ValidationError(_("The URL may not hold a username or password."))
 
 
 class EndpointForm(forms.Form):

@@ -7,9 +7,9 @@ from django.utils import timezone
 from scipy import stats
 
 from moderation.figures.estimates import mean, share
-from moderation.intake.collections import open_collection
 from moderation.intake.local import load_samples
 from moderation.intake.receive import Incoming, receive
+from moderation.intake.sources import open_collection
 from moderation.models import Post, Queue, Task, User, Wellbeing
 from moderation.pages.supervision.dashboard import TOPICS
 from moderation.triage.chores import catch_up

@@ -14,9 +14,9 @@ from moderation.models import (
     Ruling,
     Task,
 )
-from moderation.triage.backlog import last_day
 from moderation.triage.chores import catch_up
 from moderation.triage.closing import close_old
+from moderation.triage.fates import last_day
 from tests.helpers import (
     INSULT,
     THREAT,

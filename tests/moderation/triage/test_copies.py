@@ -4,7 +4,7 @@ from annotations.store import settled_labels
 from moderation.intake.folding import copy_key
 from moderation.models import Outbox, Review
 from moderation.review.copies import waiting_copies
-from moderation.triage.backlog import last_day
+from moderation.triage.fates import last_day
 from tests.events import end_grace, told
 from tests.helpers import INSULT, arrive, signed_in
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from moderation.capacity.rulings import set_closing
 from moderation.find.bulk import decide_in_bulk
 from moderation.find.reversal import reverse
-from moderation.intake.collections import open_collection
 from moderation.intake.local import load_samples, paste_post
 from moderation.intake.receive import Incoming, receive
+from moderation.intake.sources import open_collection
 from moderation.models import Controls, Decision, Outbox, Post, Revision, Ruling, Task, User
 from moderation.privacy.erasure import erase
 from moderation.privacy.retention import erase_old
