@@ -3,12 +3,15 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 from kombu import Connection
 
 from hakem.broker import FolderTransport, RedisTransport
+from moderation import tasks
+from moderation.waking import wake
 
 
 def folder_broker(folder):
@@ -77,3 +80,15 @@ def test_a_rediss_url_means_tls_with_a_checked_certificate():
     assert (
         python(script, REDIS_URL="rediss://127.0.0.1/0").stdout == "{'ssl_cert_reqs': 'required'}\n"
     )
+
+
+@pytest.mark.parametrize(("task", "queue"), [("score", "scoring"), ("build_exports", "files")])
+def test_a_wake_up_goes_to_its_worker_and_is_the_same_as_a_tick(monkeypatch, task, queue):
+    monkeypatch.setattr("moderation.waking._quiet_until", 0)
+    monkeypatch.setattr("kombu.Producer.publish", publish := Mock())
+    wake(task)
+    getattr(tasks, task).delay()
+    sent = [
+        (c.args, c.kwargs["headers"]["task"], c.kwargs["routing_key"]) for c in publish.mock_calls
+    ]
+    assert sent == [(sent[0][0], f"moderation.tasks.{task}", queue)] * 2

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import contextmanager
 from threading import Thread
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -100,3 +101,11 @@ def test_a_frozen_helper_is_killed_and_one_that_thaws_in_time_is_not():
         helper.suspend()
         wait_for(lambda: not survives(child, 1), 20)
         assert child.process.exitcode == 0
+
+
+def test_a_process_that_may_not_be_read_does_not_end_the_watch(monkeypatch):
+    with running(stuck) as child:
+        with monkeypatch.context() as denied:
+            denied.setattr(psutil.Process, "io_counters", Mock(side_effect=psutil.AccessDenied))
+            assert survives(child, 2)
+        wait_for(lambda: not survives(child, 1), 20)

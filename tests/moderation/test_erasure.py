@@ -3,6 +3,7 @@ import subprocess
 from datetime import timedelta
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings
@@ -18,6 +19,7 @@ from moderation.datasets.freezing import freeze
 from moderation.exports.jobs import request_export
 from moderation.exports.options import Options
 from moderation.exports.worker import build_waiting
+from moderation.find import text_index
 from moderation.find.reversal import reverse
 from moderation.models import (
     Controls,
@@ -30,6 +32,7 @@ from moderation.models import (
     Ruling,
     User,
 )
+from moderation.pacing import MOST_SECONDS
 from moderation.privacy.retention import erase_old
 from moderation.scoring.leases import lease_batch
 from moderation.scoring.work import store_predictions
@@ -291,3 +294,28 @@ def test_gold_answers_still_count_and_an_appeal_lapses(forum, first, second, sup
     erase(forum)
     assert (gold_answers().count(), usable_gold().count()) == (1, 0)
     assert forum.read("1")["appeal"]["state"] == "lapsed"
+
+
+def test_a_long_erasure_lets_other_writers_in_between_its_batches(forum, monkeypatch):
+    def note_pause(seconds):
+        pauses.append((seconds, Post.objects.exclude(erased_at=None).count()))
+
+    pauses = []
+    forum.send([{"id": str(n), "text": f"post {n}", "author": "a"} for n in range(5)])
+    monkeypatch.setattr("moderation.privacy.erasure.AT_ONCE", 2)
+    monkeypatch.setattr("moderation.pacing.BREATH_SECONDS", 0.1)
+    monkeypatch.setattr("moderation.pacing.time", SimpleNamespace(sleep=note_pause))
+    assert forum.delete("/api/v1/authors/a/").json()["erased"] == 5
+    assert pauses == [(0.1, 2), (0.1, 4)]
+
+
+def test_retention_takes_few_posts_at_once_only_where_an_index_must_be_wiped(forum):
+    forum.send([{"id": str(n), "text": f"post {n}", "language": "en"} for n in range(40)])
+    Revision.objects.update(received_at=F("received_at") - timedelta(days=2))
+    Controls.objects.update(retention_days=1)
+    assert erase_old()
+    assert Post.objects.exclude(erased_at=None).count() == (25 if text_index.is_available() else 40)
+
+
+def test_retention_may_work_for_a_third_of_the_day():
+    assert MOST_SECONDS / settings.CELERY_BEAT_SCHEDULE["apply_retention"]["schedule"] >= 1 / 3

@@ -1,9 +1,12 @@
+import errno
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import OperationalError
+from django.db.transaction import TransactionManagementError
 
 from moderation.imports import background, run, uploads
 from moderation.models import BadRow, Import, Post
@@ -51,14 +54,20 @@ def test_a_worker_that_was_overtaken_stores_nothing(start):
     assert finish(job) == ("done", 5, 0, 1)
 
 
-def test_a_busy_database_loses_no_row(start, monkeypatch):
-    def refuse(*_, **__):
-        raise OperationalError("database is locked")
+def behind_a_full_disk():
+    error = TransactionManagementError("An error occurred in the current transaction.")
+    error.__context__ = OSError(errno.ENOSPC, "No space left on device")
+    return error
 
+
+@pytest.mark.parametrize("error", [OperationalError("database is locked"), behind_a_full_disk()])
+def test_an_outage_loses_no_row_however_long_it_lasts(start, monkeypatch, error):
     job = start(SIX)
-    with monkeypatch.context() as busy, pytest.raises(OperationalError):
-        busy.setattr(run, "receive", refuse)
-        import_files()
+    with monkeypatch.context() as outage:
+        outage.setattr(run, "receive", Mock(side_effect=error))
+        for _ in range(background.MAX_ATTEMPTS + 1):
+            with pytest.raises(type(error)):
+                import_files()
     assert finish(job) == ("done", 5, 0, 1)
 
 

@@ -128,6 +128,16 @@ def test_a_day_is_counted_again_only_if_it_changed_or_is_old(forum, clock):
     assert CountedDay.objects.earliest("day").counted_at > counted
 
 
+def test_an_old_day_is_counted_again_even_when_today_takes_all_the_time(forum):
+    arrive(forum, "1", 0.5)
+    keep_tallies()
+    long_ago = timezone.now() - timedelta(5)
+    old = CountedDay.objects.create(day=long_ago.date(), counted_at=long_ago)
+    keep_tallies(seconds=0)
+    old.refresh_from_db()
+    assert old.counted_at > long_ago
+
+
 def test_the_page_says_how_fresh_it_is_and_no_download_is_partial(forum, supervisor):
     arrive(forum, "1", 0.5)
     assert "up to date" not in supervisor.get("/dashboard/").text
