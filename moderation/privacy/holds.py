@@ -5,6 +5,7 @@ from django.db import transaction
 from moderation.models import Controls, Event, Post, Revision, User
 from moderation.privacy.erasure import erase
 from moderation.privacy.marks import forget_erased_parents
+from moderation.privacy.scrubbing import scrub
 from moderation.review.decisions import lock_post
 from moderation.triage.controls import hold_controls
 
@@ -27,4 +28,6 @@ def lift_hold(post: Post, *, by: User) -> None:
             forget_erased_parents(post.source_id, replies)
             if Revision.objects.bulk_update(replies, ["parent_text", "parent_digest"]):
                 Controls.objects.update(unscrubbed=True)
-    erase(Post.objects.filter(pk=post.pk, erasure_due=True), cause="admin", by=by)
+        # In the same transaction, since nothing would come back to it once the hold is gone.
+        erase(Post.objects.filter(pk=post.pk, erasure_due=True), cause="admin", by=by)
+    scrub()

@@ -4,12 +4,13 @@ from datetime import timedelta
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.models import F
 
 from annotations.models import Dataset, Example, StoredLabel
@@ -217,6 +218,19 @@ def test_a_hold_puts_erasure_off_until_an_admin_lifts_it(forum, review, supervis
     admin.post(url, {"lift": ""})
     assert forum.read("1")["state"] == "erased"
     assert "has been erased" in supervisor.post(url, follow=True).text
+
+
+@pytest.mark.usefixtures("real_commits")
+def test_a_hold_stays_if_the_erasure_that_it_put_off_fails(forum, admin, monkeypatch):
+    arrive(forum, "1", 0.8, SECRET)
+    admin.post(url := f"/posts/{Post.objects.get().pk}/hold/")
+    erase(forum)
+    with monkeypatch.context() as busy, pytest.raises(OperationalError):
+        busy.setattr("moderation.privacy.erasure.erase_labels", Mock(side_effect=OperationalError))
+        admin.post(url, {"lift": ""})
+    assert "Lift the hold and erase" in admin.get(url.removesuffix("hold/")).text
+    admin.post(url, {"lift": ""})
+    assert (forum.states("1"), files_with("zqxjkvw")) == (["erased"], [])
 
 
 def test_an_admin_confirms_before_anything_is_erased(forum, admin):
