@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Callable
 from datetime import timedelta
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import send_mass_mail
+from django.core.mail import send_mail
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -33,19 +34,27 @@ def send_alerts() -> None:
         if not wanting or (last and now < last + quiet) or not (detail := check()):
             continue
         try:
-            send_mass_mail([_mail(person, kind, detail) for person in wanting])
+            reached = [person for person in wanting if _send(person, kind, detail)]
         except OSError as error:
             log.warning("An alert could not be sent, and will be tried again: %s", error)
             return
-        Alert.objects.update_or_create(kind=kind, defaults={"sent_at": now})
+        if reached:
+            Alert.objects.update_or_create(kind=kind, defaults={"sent_at": now})
 
 
-def _mail(person: User, kind: Alert.Kind, detail: str) -> tuple[str, str, None, list[str]]:
+def _send(person: User, kind: Alert.Kind, detail: str) -> bool:
+    """False if the mail server refuses this one, which must not keep it from the others."""
     with translation.override(person.language or settings.LANGUAGE_CODE):
         advice = _("See the Queues page. You can turn these alerts off on your account page.")
         if kind == Alert.Kind.WEBHOOK:
             advice = _("Decisions may not be reaching the platform. See Settings, then Webhooks.")
-        return f"Hakem: {kind.label}", f"{kind.label}: {detail}\n\n{advice}\n", None, [person.email]
+        subject, body = f"Hakem: {kind.label}", f"{kind.label}: {detail}\n\n{advice}\n"
+    try:
+        send_mail(subject, body, None, [person.email])
+    except (SMTPRecipientsRefused, SMTPDataError) as error:
+        log.warning("An alert to user %s was refused: %s", person.pk, type(error).__name__)
+        return False
+    return True
 
 
 def _threats() -> str:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
 
 import pytest
 from django.db.models import F
@@ -125,6 +126,30 @@ def test_each_alert_goes_once_to_those_who_asked_and_holds_no_post(forum, settin
     send_alerts()
     assert [mail.to for mail in mailoutbox] == [["supervisor@example.org"]] * 3
     assert not any("idiot" in mail.body for mail in mailoutbox)
+
+
+def test_an_address_that_is_refused_neither_stops_nor_repeats_the_others_alerts(
+    forum, settings, monkeypatch
+):
+    def deliver(backend, messages):
+        for [address] in (message.to for message in messages):
+            if is_down:
+                raise ConnectionRefusedError
+            if address.startswith("gone"):
+                raise SMTPRecipientsRefused({address: (550, b"No such user")})
+            received.append(address)
+
+    settings.SENDS_EMAIL, received = True, []
+    monkeypatch.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", deliver)
+    for name in ("a", "gone", "b"):
+        User.objects.create(username=name, role="admin", email=f"{name}@x.test", alerts=["threat"])
+    arrive(forum, "threat", 0.6, label=THREAT)
+    is_down = True
+    send_alerts()
+    is_down = False
+    send_alerts()
+    send_alerts()
+    assert sorted(received) == ["a@x.test", "b@x.test"]
 
 
 def test_escalated_and_unscored_posts_count_as_waiting(forum, first, review):
