@@ -50,8 +50,9 @@ def volume(scope: Scope) -> list[Table]:
         [spell, *(moved[spell][name] for name in ("received", *FATES))] for spell in spells
     ]
     backlog = _growth(moved[None])
+    # It can add up to less than none while the days on which posts came are still uncounted.
     backlogs: list[list[Cell]] = [
-        [spell, backlog := backlog + _growth(moved[spell])] for spell in spells
+        [spell, max(0, backlog := backlog + _growth(moved[spell]))] for spell in spells
     ]
     day = Column("date", _("Date"))
     return [

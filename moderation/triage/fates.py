@@ -14,12 +14,19 @@ DAY = timedelta(days=1)
 
 
 def last_day() -> Counter[str]:
-    """Each post counts once: as read, copies, bulk, allow, hide, unreviewed or waiting."""
+    """Each post counts once: as read, copies, bulk, allow, hide, unreviewed or waiting.
+
+    One that was withdrawn or erased while it waited is left out.
+    """
     recent = Task.of_posts.filter(IS_LIVE, created_at__gt=timezone.now() - DAY)
-    fates = recent.filter(IS_CURRENT).values_list(
-        "state",
-        "revision__post__decision__ruling__kind",
-        IsNull(F("revision__post__decision__lead"), False),
+    fates = (
+        recent.filter(IS_CURRENT)
+        .exclude(state=Task.State.CANCELLED)
+        .values_list(
+            "state",
+            "revision__post__decision__ruling__kind",
+            IsNull(F("revision__post__decision__lead"), False),
+        )
     )
     counts: Counter[str] = Counter()
     for state, ruling, is_copy, count in fates.annotate(Count("id")):

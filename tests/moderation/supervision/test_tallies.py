@@ -155,6 +155,16 @@ def test_the_page_says_how_fresh_it_is_and_no_download_is_partial(forum, supervi
     assert freshness(whole_time()).right_at == earlier
 
 
+def test_the_backlog_is_never_below_none_while_earlier_days_are_uncounted(forum, first, supervisor):
+    arrive(forum, "1", 0.5)
+    first.judge(NONE)
+    Task.objects.update(created_at=timezone.now() - timedelta(3))
+    keep_tallies(seconds=0)
+    page = supervisor.get("/dashboard/", {"first_day": timezone.localdate()})
+    [backlog] = [table for table in page.context["tables"] if table.key == "backlog"]
+    assert backlog.rows == [[timezone.localdate(), 0]]
+
+
 @settings(max_examples=30)
 @given(st.lists(st.floats(0, 100_000), min_size=1, max_size=200), st.sampled_from([50, 90]))
 def test_a_time_to_decision_is_within_four_percent(minutes, percent):

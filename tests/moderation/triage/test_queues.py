@@ -13,6 +13,7 @@ from moderation.models import (
 from moderation.triage.alerts import send_alerts
 from moderation.triage.backlog import backlogs
 from moderation.triage.chores import catch_up
+from moderation.triage.fates import last_day
 from tests.helpers import (
     THREAT,
     arrive,
@@ -157,3 +158,10 @@ def test_escalated_and_unscored_posts_count_as_waiting(forum, first, review):
     forum.send({"id": "2", "text": "not scored yet", "language": "en"})
     [backlog] = backlogs(Queue.objects.all())
     assert (backlog.waiting, backlog.unreadable) == (2, 1)
+
+
+def test_a_post_that_is_gone_does_not_count_as_waiting(forum):
+    queue(forum, 0.5, 0.5, 0.5)
+    forum.delete("/api/v1/posts/0/")
+    forum.post("/api/v1/withdrawals/", {"id": "1"})
+    assert last_day() == {"waiting": 1}
