@@ -17,10 +17,10 @@ def open_platform(name: str) -> Source:
 @transaction.atomic
 def open_collection(name: str, topic: str = "", *, by: User | None) -> Source:
     """The same, for posts that are scored and open to labelling, but apart from the live work."""
+    Source(name=name, topic=topic).clean_fields()
     source, is_new = Source.objects.update_or_create(
         kind=Source.Kind.COLLECTION, name=name, defaults={"topic": topic} if topic else {}
     )
-    source.full_clean()
     if is_new:
         if Queue.objects.filter(name=name).exists():
             raise ValidationError(_("A queue already has this name."))

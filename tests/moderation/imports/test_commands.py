@@ -97,6 +97,12 @@ def test_a_collection(command):
     assert (source.kind, source.name, source.topic) == ("collection", "Seçim", "elections")
 
 
+@pytest.mark.parametrize("flags", [["x" * 101], ["Study", "--topic", "x" * 201]])
+def test_a_collections_name_and_topic_are_checked_before_the_database_sees_them(command, flags):
+    with pytest.raises(CommandError, match="at most"):
+        command("posts", "text\nbir", "--collection", *flags)
+
+
 def test_labels_keep_their_origin_maker_and_split(command):
     own = {"origin": "paper", "by_model": False, "split": "validation", "language": "en-GB"}
     rows = [{"id": 1, "text": "you idiot", **INSULT, **own}, {"text": "b", "offensive": True}]
