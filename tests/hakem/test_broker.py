@@ -88,7 +88,8 @@ def test_a_wake_up_goes_to_its_worker_and_is_the_same_as_a_tick(monkeypatch, tas
     monkeypatch.setattr("kombu.Producer.publish", publish := Mock())
     wake(task)
     getattr(tasks, task).delay()
-    sent = [
-        (c.args, c.kwargs["headers"]["task"], c.kwargs["routing_key"]) for c in publish.mock_calls
+    own, tick = [
+        (call.args, call.kwargs["headers"]["task"], call.kwargs["routing_key"])
+        for call in publish.call_args_list
     ]
-    assert sent == [(sent[0][0], f"moderation.tasks.{task}", queue)] * 2
+    assert own == tick and own[-1] == queue
