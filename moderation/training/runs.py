@@ -33,6 +33,7 @@ def request_run(
     """Without a dataset, the current labels are frozen. Raises ValidationError."""
     if not LEAST_EFFORT <= effort <= MOST_EFFORT:
         raise ValidationError(_("The effort must be from 0.01 to 20."))
+    Run._meta.get_field("encoder").run_validators(encoder)
     _require_idle()
     if not (dataset or settled_labels().exists()):
         raise ValidationError(NO_LABELS)

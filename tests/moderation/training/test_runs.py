@@ -114,3 +114,8 @@ def test_only_a_candidate_that_was_never_live_can_be_discarded(
             admin.post(f"/models/runs/{run.pk}/change/", {"do": "discard"})
     assert list(map(default_storage.exists, files)) == [True, False]
     assert "Discarded" in admin.get("/models/").text
+
+
+def test_an_encoders_name_is_checked_before_the_database_sees_it(db):
+    with pytest.raises(ValidationError, match="at most 500"):
+        request_run(by=None, encoder="x" * 501)
