@@ -53,7 +53,7 @@ class IncomingSerializer(SparseSerializer):
     id = post_id_field(
         validators=[
             RegexValidator(r"[\x00-\x1f]", "May not hold control characters.", inverse_match=True)
-        ],
+        ]
     )
     text = TextField(max_length=MAX_TEXT)
     language = serializers.RegexField(

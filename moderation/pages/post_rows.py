@@ -5,11 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from moderation.models import (
-    Post,
-    Task,
-    User,
-)
+from moderation.models import Post, Task, User
 from moderation.wellbeing.limits import is_shielded_from
 
 

@@ -19,14 +19,11 @@ def last_day() -> Counter[str]:
     One that was withdrawn or erased while it waited is left out.
     """
     recent = Task.of_posts.filter(IS_LIVE, created_at__gt=timezone.now() - DAY)
-    fates = (
-        recent.filter(IS_CURRENT)
-        .exclude(state=Task.State.CANCELLED)
-        .values_list(
-            "state",
-            "revision__post__decision__ruling__kind",
-            IsNull(F("revision__post__decision__lead"), False),
-        )
+    present = recent.filter(IS_CURRENT).exclude(state=Task.State.CANCELLED)
+    fates = present.values_list(
+        "state",
+        "revision__post__decision__ruling__kind",
+        IsNull(F("revision__post__decision__lead"), False),
     )
     counts: Counter[str] = Counter()
     for state, ruling, is_copy, count in fates.annotate(Count("id")):

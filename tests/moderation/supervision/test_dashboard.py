@@ -65,7 +65,7 @@ def test_each_topic_opens_empty_and_full_and_downloads(forum, first, supervisor,
 
 def test_a_bad_period_is_named(supervisor):
     backwards = {"first_day": "2026-02-01", "last_day": "2026-01-01"}
-    assert "ends before it starts" in supervisor.get("/dashboard/", backwards).text
+    assert "ends before it begins" in supervisor.get("/dashboard/", backwards).text
     assert supervisor.get("/dashboard/people/people.csv?last_day=9999-12-31").status_code == 400
 
 

@@ -202,3 +202,9 @@ def test_a_sample_does_not_wait_for_posts_that_are_gone(admin, forum):
     forum.delete("/api/v1/posts/1/")
     forum.send({"id": 2, "text": "sorry"})
     assert progress(Survey.objects.get()) == {"en": (0, 98)}
+
+
+def test_a_new_search_keeps_the_filter_on_a_rule(supervisor):
+    automate()
+    rule = Ruling.objects.first().pk
+    assert f'name="ruling" value="{rule}"' in supervisor.get("/posts/", {"ruling": rule}).text
