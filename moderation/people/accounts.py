@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from moderation.models import Event, Role, User
 from moderation.people.keys import live_keys, revoke_key
 from moderation.review.leases import held_by, release
+from moderation.review.locks import hold_tasks
 
 RESET_MAILS_AN_HOUR = 3
 
@@ -84,5 +85,7 @@ def _change(user: User, by: User, **values: object) -> None:
     User.objects.filter(pk=user.pk).update(**values)
     if not admins.exists():
         raise ValidationError(_("The site needs an active admin. Make someone else one first."))
+    # Waits for whoever is writing to those posts, whom `release` would pass over.
+    hold_tasks(list(held_by(user).values_list("task", flat=True)))
     release(held_by(user))
     Event.objects.create(kind=Event.Kind.USER_CHANGED, user=by, details={"user": user.pk, **values})

@@ -1,11 +1,14 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
-from moderation.models import Decision, Review, Task
+from moderation.models import Decision, Review, Task, User
+from moderation.people.accounts import deactivate
 from moderation.review.leases import MAX_OPEN_REVIEWS
+from moderation.review.locks import hold_tasks
 from moderation.review.order import riskiest_first
 from moderation.review.outcomes import upheld
 from tests.helpers import INSULT, queue, run_out_leases, store_scores
@@ -111,7 +114,7 @@ def test_leasing_and_deciding_take_a_fixed_number_of_queries(
     forum, first, django_assert_num_queries
 ):
     queue(forum, 0.5)
-    with django_assert_num_queries(10):
+    with django_assert_num_queries({"sqlite": 10, "postgresql": 12}[connection.vendor]):
         review = first.lease().json()
     with django_assert_num_queries(23):
         first.decide(review, INSULT)
@@ -123,3 +126,22 @@ def test_no_query_for_a_few_posts_walks_through_the_rows_that_lack_a_link():
     tasks = Task.of_posts.filter(revision__post__in=[1, 2])
     for rows in (tasks, upheld().filter(revision__in=[1, 2], lead=None)):
         assert "revision_id" in rows.explain()
+
+
+@pytest.mark.postgresql
+def test_deactivating_ends_a_lease_whose_post_is_being_written(real_commits, review, admin):
+    is_locked, lease = Event(), Review.objects.get()
+
+    @transaction.atomic
+    def write():
+        hold_tasks([lease.task_id])
+        is_locked.set()
+        time.sleep(0.5)
+
+    def dismiss():
+        is_locked.wait()
+        deactivate(lease.user, by=User.objects.get(username="admin"))
+
+    at_once([write, dismiss])
+
+    assert Review.objects.get().state == Review.State.RELEASED
