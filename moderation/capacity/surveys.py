@@ -25,7 +25,8 @@ from moderation.models import (
     User,
 )
 from moderation.models.work import IS_CURRENT, IS_PRESENT
-from moderation.review.outcomes import lock_tasks, upheld
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import upheld
 from moderation.triage.controls import hold_controls, mark_stale
 from moderation.triage.sorting import triage
 

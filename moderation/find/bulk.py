@@ -10,7 +10,8 @@ from annotations.models import StoredLabel
 from moderation.capacity.rulings import make_ruling
 from moderation.models import Decision, Post, Queue, Ruling, Task, User
 from moderation.review.labelling import make_labels
-from moderation.review.outcomes import finish, lock_tasks, settle
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import finish, settle
 from moderation.triage.controls import hold_controls
 
 

@@ -8,7 +8,8 @@ from moderation.capacity.rulings import end_rulings
 from moderation.find.counting import CountUpTo
 from moderation.models import Event, Ruling, Task, User
 from moderation.models.work import IS_CURRENT, IS_PRESENT
-from moderation.review.outcomes import lock_tasks, refresh_labels
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import refresh_labels
 from moderation.review.restoring import restore
 from moderation.triage.controls import hold_controls
 from moderation.triage.sorting import AT_ONCE

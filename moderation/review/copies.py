@@ -9,7 +9,8 @@ from django.db.models import Count, F, Max, QuerySet
 
 from annotations.database.prepared import prepared
 from moderation.models import Decision, Review, Task
-from moderation.review.outcomes import MOST_AT_ONCE, finish, lock_tasks, settle
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import MOST_AT_ONCE, finish, settle
 
 MOST_THREADS = 5
 

@@ -18,7 +18,8 @@ from moderation.review.copies import decide_copies
 from moderation.review.errors import ConflictError, ErasedError, WithdrawnError
 from moderation.review.labelling import label_of_copies, make_labels
 from moderation.review.leases import LEASE, claim, lock, set_state
-from moderation.review.outcomes import finish, lock_tasks, settle
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import finish, settle
 from moderation.supervision.checks import draw_for_audit
 from moderation.supervision.gold import answer_gold
 from moderation.supervision.votes import cast_vote, wants_vote

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from operator import attrgetter
 
 from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
 from django.utils import timezone
@@ -11,7 +10,7 @@ from annotations.database.prepared import Update, prepared, prepared_update
 from annotations.database.rows import insert, new
 from annotations.models import StoredLabel
 from moderation.models import Decision, Event, Outbox, Post, Review, Source, Task
-from moderation.models.work import IS_CURRENT, IS_PRESENT
+from moderation.supervision.judges import says
 from moderation.webhooks.outbox import announce
 
 # The most posts that one request decides.
@@ -20,27 +19,7 @@ MOST_AT_ONCE = 5000
 
 def upheld() -> QuerySet[Decision]:
     """The outcomes that nobody has undone or reversed."""
-    kept = Decision.objects.filter(role=Decision.Role.OUTCOME, ruling__reversed_at=None)
-    return kept.exclude(review__state=Review.State.UNDONE).exclude(
-        lead__review__state=Review.State.UNDONE
-    )
-
-
-def lock_tasks(tasks: QuerySet[Task]) -> list[Task]:
-    """The own tasks of current wordings. Posts are locked first, so that nothing deadlocks."""
-    list(_posts_to_lock(tasks))
-    return sorted(_tasks_to_lock(tasks), key=attrgetter("pk"))
-
-
-def lock_tasks_with(ids: Collection[int]) -> list[Task]:
-    _lock_posts_of(ids)
-    return sorted(_lock_tasks_with(ids), key=attrgetter("pk"))
-
-
-def hold_tasks(ids: Collection[int]) -> None:
-    """The same locks, without reading the rows."""
-    _lock_posts_of(ids)
-    _lock_ids(ids)
+    return says().filter(role=Decision.Role.OUTCOME)
 
 
 def finish(tasks: Iterable[Task], state: Task.State = Task.State.DONE) -> None:
@@ -136,33 +115,6 @@ def _refresh_labels(ids: Collection[int]) -> Update:
     settled, superseded = Value(StoredLabel.State.SETTLED), Value(StoredLabel.State.SUPERSEDED)
     state = Case(When(resting, settled), default=superseded)
     return StoredLabel.objects.filter(pk__in=ids), {"state": state}
-
-
-def _posts_to_lock(tasks: QuerySet[Task]) -> QuerySet[Post, tuple[int]]:
-    posts = Post.objects.filter(pk__in=tasks.values("revision__post")).order_by("id")
-    return posts.select_for_update(no_key=True).values_list("id")
-
-
-def _tasks_to_lock(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    current = tasks.filter(IS_CURRENT, IS_PRESENT, subject=None)
-    related = ("revision__prediction", "revision__post__source", "revision__post__decision")
-    unread = ("revision__folded", "revision__post__decision__value")
-    return current.select_for_update(of=["self"]).select_related(*related).defer(*unread)
-
-
-@prepared
-def _lock_posts_of(tasks: Collection[int]) -> QuerySet[Post, tuple[int]]:
-    return _posts_to_lock(Task.objects.filter(pk__in=tasks))
-
-
-@prepared
-def _lock_ids(ids: Collection[int]) -> QuerySet[Task, tuple[int]]:
-    return Task.objects.filter(pk__in=ids).select_for_update().values_list("id")
-
-
-@prepared
-def _lock_tasks_with(ids: Collection[int]) -> QuerySet[Task]:
-    return _tasks_to_lock(Task.objects.filter(pk__in=ids))
 
 
 @prepared_update

@@ -12,7 +12,8 @@ from moderation.models.work import IS_PRESENT
 from moderation.review.decisions import lock_post
 from moderation.review.errors import ConflictError
 from moderation.review.leases import held_by, lock, open_review, set_state
-from moderation.review.outcomes import lock_tasks, reopen, unsettle, upheld
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import reopen, unsettle, upheld
 from moderation.review.restoring import reinstate, restore
 from moderation.supervision.audits import refresh_audited, standing_audits
 from moderation.supervision.votes import votes_on

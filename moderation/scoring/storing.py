@@ -11,7 +11,7 @@ from inference import decoding
 from inference.models import ModelVersion
 from inference.versions import serving
 from moderation.models import Prediction, Revision, Task
-from moderation.review.outcomes import hold_tasks
+from moderation.review.locks import hold_tasks
 from moderation.triage.sorting import triage
 from moderation.webhooks.outbox import announce_scores
 

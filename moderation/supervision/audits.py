@@ -16,7 +16,8 @@ from moderation.review.decisions import lock_post
 from moderation.review.errors import ConflictError, OwnDecisionError
 from moderation.review.labelling import make_labels
 from moderation.review.leases import claim, held_by, lock, open_review, release, set_state
-from moderation.review.outcomes import finish, lock_tasks, open_audits, settle, upheld
+from moderation.review.locks import lock_tasks
+from moderation.review.outcomes import finish, open_audits, settle, upheld
 from moderation.supervision.checks import queue_audit
 from moderation.supervision.judges import took_part
 from moderation.triage.controls import hold_controls

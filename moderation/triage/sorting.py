@@ -8,7 +8,8 @@ from django.db import transaction
 from annotations.database.prepared import Update, prepared_update
 from annotations.database.rows import insert, save
 from moderation.models import Event, Task
-from moderation.review.outcomes import lock_tasks_with, settle
+from moderation.review.locks import lock_tasks_with
+from moderation.review.outcomes import settle
 from moderation.triage.controls import hold_controls
 from moderation.triage.placing import CLOSED, Placer
 
