@@ -19,7 +19,7 @@ def plan_keeping_cursor() -> Any:
     if connection.vendor == "postgresql":
         from django.db.backends.postgresql.base import ServerBindingCursor
 
-        cursor.cursor = ServerBindingCursor(connection.connection)
+        cursor.cursor = ServerBindingCursor(connection.connection)  # type: ignore[call-arg]
     return cursor
 
 
@@ -33,10 +33,16 @@ def in_index_order() -> Iterator[None]:
 
 def analyse_often(model: type[Model]) -> None:
     """By default a tenth of the rows must change first, so a large table's burst goes unseen."""
-    _run(
-        f"ALTER TABLE {model._meta.db_table} SET (autovacuum_analyze_scale_factor = 0,"
-        f" autovacuum_analyze_threshold = {CHANGES_BEFORE_ANALYSIS})"
-    )
+    table = model._meta.db_table
+    # Only if nothing is set: altering a table cancels its vacuum, and an operator may know better.
+    _run(f"""DO $$ BEGIN
+        IF (SELECT reloptions IS NULL FROM pg_class WHERE oid = '{table}'::regclass) THEN
+            ALTER TABLE {table} SET (
+                autovacuum_analyze_scale_factor = 0,
+                autovacuum_analyze_threshold = {CHANGES_BEFORE_ANALYSIS}
+            );
+        END IF;
+    END $$""")
 
 
 def _run(statement: str) -> None:

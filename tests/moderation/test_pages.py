@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
 from moderation.models import Review, Revision, User
@@ -86,7 +87,7 @@ def test_the_desk_shows_the_context_and_only_this_authors_history(forum, source,
 def test_the_next_post_takes_a_fixed_number_of_queries(forum, django_assert_num_queries):
     queue(forum, 0.5, 0.5)
     client = signed_in("moderator")
-    with django_assert_num_queries(19):
+    with django_assert_num_queries({"sqlite": 19, "postgresql": 21}[connection.vendor]):
         client.post("/review/next/")
 
 
