@@ -1,3 +1,4 @@
+import re
 import time
 from dataclasses import replace
 
@@ -112,7 +113,9 @@ def test_spans_stay_valid_and_those_clear_of_details_keep_their_words(case):
     clear = [s for s in spans if all(s.end < d.start or d.end < s.start for d in details)]
     kept = iter((result.text[s.start : s.end], s.category) for s in result.label.spans)
     assert all((text[s.start : s.end], s.category) in kept for s in clear)
-    assert "example.org" not in result.text and "٠٥٠١٢٣٤٥٦٧" not in result.text
+    assert "example.org" not in result.text
+    # Joined to digits before it, the number is another one, and may be an amount.
+    assert "٠٥٠١٢٣٤٥٦٧" not in result.text or re.search(r"\d\.?٠٥٠١٢٣٤٥٦٧", text)
 
 
 @pytest.mark.parametrize(
