@@ -46,7 +46,8 @@ _ENCODER = _EPOCHS | {
     "layers": 0,  # all
     "epochs": 5,
     "rate": 0.0,  # chosen by the encoder's width
-    "head": "linear",
+    "head": "bigru",
+    "sampling": "over",
     "loss": "cross-entropy",
     "weight": 0.5,
     "temperature": 0.1,

@@ -58,13 +58,21 @@ def test_each_baseline_learns_a_slur(run, title):
 
 
 @pytest.mark.parametrize(
-    "options", ["patience=0", "head=bigru", "head=bilstm", "loss=dual", "lora=4", "hashtags=true"]
+    "options",
+    [
+        "patience=0",
+        "head=linear,sampling=none",
+        "head=bilstm",
+        "loss=dual",
+        "lora=4",
+        "hashtags=true",
+    ],
 )
 def test_the_encoder_learns_it_with_each_option(run, encoder, options):
     assert headline(run(f"{encoder},{options}")[0]) > 0.95
 
 
-@pytest.mark.parametrize("options", ["tags=together", "tags=apart", "head=bigru"])
+@pytest.mark.parametrize("options", ["tags=together", "tags=apart", "head=linear"])
 def test_the_encoder_marks_it(run, encoder, options):
     [result] = run(f"{encoder},{options}", scheme="spans")
     assert [figure["value"] for figure in result.figures.values()] == [1] * 5
