@@ -30,4 +30,4 @@ def measure(bench: Bench) -> Iterator[Line]:
 
 def _score(client: Client, id: str, text: str) -> None:
     client.post("posts/", {"id": id, "text": text})
-    wait_until_scored(client, id, poll=0.005)
+    wait_until_scored(client, id, poll=0.005, patience=60)
