@@ -14,6 +14,8 @@ from moderation.policy.wording import KIND_NAMES, LANGUAGE_NAMES
 from moderation.wellbeing.exposure import SUBJECT_FIELDS, subject
 
 ANY = ("", _("Any"))
+# Django shows this in an empty list box, and has no Arabic for it.
+_("- Select an option -")
 
 
 def chips(label: Any, choices: Any, **options: Any) -> forms.TypedMultipleChoiceField:

@@ -34,3 +34,8 @@ def test_the_catalogues_have_every_phrase_of_the_source(tmp_path, monkeypatch, s
     wanted = translations(polib.pofile(catalogue("tr", tmp_path))).keys()
     for language in ("tr", "ar"):
         assert translations(polib.pofile(catalogue(language))).keys() == wanted
+
+
+def test_an_empty_list_box_is_in_arabic_too(admin):
+    page = admin.get("/privacy/", headers={"Accept-Language": "ar"}).text
+    assert "- اختر خيارًا -" in page
